@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <string_view>
+
+#include "core/base/files.h"
+
+namespace gazemap {
+
+using Json = nlohmann::json;
+
+/// Models, profiles and face packs are CBOR maps that name their format and its version.
+struct DocumentFormat {
+  std::string_view name;
+  int version;
+};
+
+void write_document(const Path& file, DocumentFormat format, Json content);
+
+/// Hands the file's content to `parse`. Whatever is wrong with it, in `parse` too, becomes an Error naming the file.
+void read_document(const Path& file, DocumentFormat format, const std::function<void(const Json&)>& parse);
+
+}  // namespace gazemap

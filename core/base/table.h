@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/files.h"
+
+namespace gazemap {
+
+/// One row of a delimited text table, with the cells of the columns that were asked for, in that order.
+class TableRow {
+ public:
+  TableRow(const std::vector<std::string>& columns, std::vector<std::string> cells, bool semicolons)
+      : columns_(columns), cells_(std::move(cells)), semicolons_(semicolons) {}
+
+  const std::string& text(size_t column) const { return cells_.at(column); }
+  double number(size_t column) const;
+
+ private:
+  const std::vector<std::string>& columns_;
+  std::vector<std::string> cells_;
+  bool semicolons_;
+};
+
+/// Reads a table as people and spreadsheets save it: commas, semicolons or tabs; any case, order and extra columns;
+/// blank rows; titles above the header. `columns` are lower-case. An Error from `visit` gains the file and line.
+void read_table(const Path& file, const std::vector<std::string>& columns,
+                const std::function<void(const TableRow&)>& visit);
+
+}  // namespace gazemap
