@@ -1,0 +1,18 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+#include <vector>
+
+#include "core/base/files.h"
+
+namespace gazemap {
+
+struct TargetImage {
+  Path image;
+  cv::Point2d target_px;
+};
+
+/// Reads an `image,x,y` table. A missing image or a target beside the screen is an Error that names its line.
+std::vector<TargetImage> read_targets(const Path& table, cv::Size screen_px);
+
+}  // namespace gazemap
