@@ -1,0 +1,79 @@
+#include "core/nets/architectures.h"
+
+#include <format>
+
+#include "core/base/error.h"
+
+namespace gazemap {
+namespace {
+
+/// Table 1 of Jha and Busso (2019).
+Graph heatmap() {
+  Graph graph;
+  int x = graph.input({.views = {kEyeStrip}});
+  const auto two_convs = [&] {
+    x = graph.add(
+        {.op = Op::kConv, .from = {graph.conv(x, 16)}, .channels = 16, .kernel = 3, .relu = true, .dropout = 0.25F});
+  };
+  for (int stage = 0; stage < 3; ++stage) {
+    two_convs();
+    x = graph.add({.op = Op::kMaxPool, .from = {x}});
+  }
+  for (const int widening : {1, 2, 2}) {
+    two_convs();
+    x = graph.add({.op = Op::kUpsample, .from = {x}, .size = {widening, 2}});
+  }
+  graph.output("map", graph.add({.op = Op::kConv, .from = {x}, .channels = 1, .kernel = 3}));
+  return graph;
+}
+
+/// Both eyes share one tower, the second as its mirror image. A coarse view of the face tells the head's pose.
+Graph heatmap_plus() {
+  Graph graph;
+  const CropSpec first_eye{.size_px = {48, 32}, .eye_gap_px = 72, .between_eyes_px = {59.5, 16.5}};
+  CropSpec second_eye = first_eye;
+  second_eye.flipped = true;
+  int eyes = graph.input({.views = {first_eye, second_eye}, .colour = true});
+  int face =
+      graph.input({.views = {{.size_px = {48, 40}, .eye_gap_px = 24, .between_eyes_px = {23.5, 13}}}, .colour = true});
+
+  eyes = graph.residual_block(graph.conv(graph.conv(eyes, 32, 5, 2), 48, 3, 2));
+  const int lateral = graph.conv(eyes, 4, 1);  // Carries fine positions past the strides.
+  eyes = graph.conv(graph.residual_block(graph.conv(eyes, 80, 3, 2)), 96, 3, 2);
+
+  face = graph.conv(graph.conv(graph.conv(face, 16, 5, 2), 32, 3, 2), 32);
+  face = graph.conv(graph.conv(graph.conv(face, 64, 3, 2), 64), 64, 3, 2);
+
+  const int features = graph.linear(graph.join({eyes, lateral, face}), 192);
+  graph.output("head", graph.linear(features, 2, false));
+
+  const auto doubled = [&](int from) {
+    return graph.add({.op = Op::kUpsample, .from = {from}, .size = {2, 2}, .bilinear = true});
+  };
+  int map =
+      graph.add({.op = Op::kUnflatten, .from = {graph.linear(graph.linear(features, 96), 16 * 8 * 8)}, .size = {8, 8}});
+  map = graph.add({.op = Op::kConv, .from = {graph.conv(doubled(map), 16)}, .channels = 1, .kernel = 3});
+  graph.output("map", graph.add({.op = Op::kUpsample, .from = {map}, .size = {4, 4}, .bilinear = true}));
+  return graph;
+}
+
+Graph landmarks() {
+  Graph graph;
+  int x = graph.input(
+      {.views = {{.size_px = {64, 40}, .eye_gap_px = 32, .between_eyes_px = {31.5, 15.5}}}, .colour = true});
+  x = graph.conv(graph.conv(graph.conv(x, 16, 5, 2), 32, 3, 2), 32);
+  x = graph.conv(graph.residual_block(graph.conv(x, 48, 3, 2)), 64, 3, 2);
+  graph.output("landmarks", graph.linear(graph.linear(graph.join({x}), 128), landmark_output::kCount, false));
+  return graph;
+}
+
+}  // namespace
+
+Graph make_architecture(const std::string& name) {
+  if (name == "heatmap") return heatmap();
+  if (name == "heatmap-plus") return heatmap_plus();
+  if (name == "landmarks") return landmarks();
+  throw Error(std::format("no architecture is named \"{}\"; choose heatmap, heatmap-plus or landmarks", name));
+}
+
+}  // namespace gazemap
