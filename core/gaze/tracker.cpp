@@ -1,0 +1,33 @@
+#include "core/gaze/tracker.h"
+
+namespace gazemap {
+
+Tracker::Tracker(const TrackerOptions& options)
+    : personal_(options.model, options.profile, options.device, options.threads),
+      faces_(options.device),
+      stills_(options.stills),
+      smooth_(options.smooth) {}
+
+std::optional<Face> Tracker::find_face(const cv::Mat3b& bgr) { return faces_.find(bgr, camera_for(bgr)); }
+
+void Tracker::restart() {
+  faces_.forget();
+  blinks_ = {};
+  smoother_ = {};
+}
+
+GazeSample Tracker::track(const Frame& frame) {
+  if (stills_) restart();
+  GazeSample sample{.frame = frame,
+                    .face = faces_.follow(frame.bgr, camera_for(frame.bgr), frame.time_s, !frame.image.empty())};
+  if (!sample.face || blinks_.update(sample.face->opening_mm, frame.time_s)) return sample;
+  ScreenMap map = personal_.screen_map(*sample.face);
+  if (smooth_) map = smoother_.update(map, frame.time_s);
+  sample.gaze = {.map = map,
+                 .p_on_screen = std::min(1.0, cv::sum(map.mass())[0]),
+                 .region_75 = smallest_region(map, 0.75),
+                 .region_95 = smallest_region(map, 0.95)};
+  return sample;
+}
+
+}  // namespace gazemap
