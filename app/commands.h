@@ -1,0 +1,17 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+namespace gazemap::app {
+
+// Each adds one subcommand, with the callback that runs it.
+void add_calibrate(CLI::App& app);
+void add_models(CLI::App& app);
+void add_synth(CLI::App& app);
+void add_track(CLI::App& app);
+void add_train(CLI::App& app);
+
+/// The options and callback for no subcommand.
+void add_window(CLI::App& app);
+
+}  // namespace gazemap::app

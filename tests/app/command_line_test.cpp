@@ -1,0 +1,146 @@
+#include <QProcess>
+#include <QTest>
+#include <sstream>
+
+#include "core/base/document.h"
+#include "core/base/image_codec.h"
+#include "core/base/table.h"
+#include "core/synth/jobs.h"
+#include "tests/support/faces.h"
+#include "tests/support/files.h"
+
+namespace gazemap::test {
+namespace {
+
+using testing::HasSubstr;
+
+Outcome gazemap(const std::vector<std::string>& arguments) { return run_program(GAZEMAP_PROGRAM, arguments); }
+
+std::vector<Json> rows_of(const std::string& text) {
+  std::vector<Json> rows;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) rows.push_back(Json::parse(line));
+  return rows;
+}
+
+std::vector<cv::Point2d> targets_in(const Path& table) {
+  std::vector<cv::Point2d> targets;
+  read_table(table, {"x", "y"}, [&](const TableRow& row) { targets.emplace_back(row.number(0), row.number(1)); });
+  return targets;
+}
+
+double mean_error_px(const std::vector<Json>& rows, const std::vector<cv::Point2d>& targets) {
+  std::vector<double> errors;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i]["status"] == "ok")
+      errors.push_back(cv::norm(cv::Point2d(rows[i]["x_px"], rows[i]["y_px"]) - targets.at(i)));
+  }
+  EXPECT_GT(errors.size(), rows.size() * 8 / 10);
+  return cv::mean(errors)[0];
+}
+
+TEST(CommandLine, TracksTheDemoClip) {
+  const Outcome outcome = gazemap({"track", data_file("resources/demo.mp4"), "--format", "jsonl"});
+  const auto rows = rows_of(outcome.out);
+  const auto targets = targets_in(data_file("resources/demo.csv"));
+  ASSERT_EQ(rows.size(), targets.size()) << outcome.err;
+  EXPECT_LT(mean_error_px(rows, targets), 170);
+  EXPECT_EQ(rows[30]["frame"], 30);
+  EXPECT_EQ(rows[30]["time_s"], 1.0);
+  EXPECT_EQ(rows[30]["region_95"].at(0).at(0).size(), 2);
+  EXPECT_EQ(rows[92]["status"], "blink");
+  EXPECT_TRUE(rows[92]["x_px"].is_null());
+  EXPECT_EQ(rows[92]["region_75"], Json::array());
+}
+
+TEST(CommandLine, CalibratesThenTracksWithTheProfilesScreen) {
+  const Scratch scratch;
+  const std::string profile = scratch / "me.profile";
+  const auto with_screen = [](std::vector<std::string> arguments) {
+    arguments.insert(arguments.end(), {"--screen", "1470x920", "--screen-mm", "310x194"});
+    return gazemap(arguments);
+  };
+  ASSERT_EQ(with_screen({"synth", "frames", "--count", "12", "--seed", "9", "-o", scratch / "à b"}).exit_code, 0);
+  const Outcome calibrated =
+      with_screen({"calibrate", scratch / "à b/targets.csv", "--output", profile, "--picture", scratch / "check.png"});
+  EXPECT_EQ(calibrated.out, "");
+  EXPECT_THAT(calibrated.err, testing::AllOf(HasSubstr("Mean error"), HasSubstr("pictures of the face")));
+  EXPECT_FALSE(read_image(scratch / "check.png").empty());
+  EXPECT_EQ(
+      gazemap({"track", scratch / "à b", "--stills", "--profile", profile, "-o", scratch / "out.jsonl"}).exit_code, 0);
+  EXPECT_LT(mean_error_px(rows_of(read_file(scratch / "out.jsonl")), targets_in(scratch / "à b/targets.csv")), 80);
+}
+
+TEST(CommandLine, KeepsTheRowsOfATruncatedVideo) {
+  const Scratch scratch;
+  make_video(scratch / "whole.mkv", 60);
+  const std::string whole = read_file(scratch / "whole.mkv");
+  const Outcome outcome =
+      gazemap({"track", scratch.write("cut.mkv", whole.substr(0, whole.size() / 2)), "--output", scratch / "out.csv"});
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("truncated"));
+  EXPECT_GT(
+      targets_in(scratch.write("renamed.csv", "frame,time_s,status,x,y" + read_file(scratch / "out.csv").substr(29)))
+          .size(),
+      15);
+}
+
+TEST(CommandLine, BadInputIsNamedAndDestroysNothing) {
+  const Scratch scratch;
+  const std::string image = scratch / "face.png";
+  const std::string old = scratch.write("old.csv", "precious");
+  write_image(image, photograph(looking_at({840, 400})).bgr);
+  const std::map<std::vector<std::string>, std::string> cases{
+      {{"track", scratch / "gone.mp4", "-o", old}, "No such file"},
+      {{"track", image, "-o", image}, "is an input too"},
+      {{"track", scratch / "", "-o", image}, "is an input too"},
+      {{"track", image, "-o", scratch / "no/folder.csv"}, "cannot write"},
+      {{"track", image, "--profile", old}, "not a gazemap profile"},
+      {{"track", image, "--screen", "big"}, "WIDTHxHEIGHT"},
+      {{"--model", "heatmap", "track", image}, "--model goes after the subcommand"},
+      {{"calibrate", scratch.write("a.csv", "image,x,y\nface.png,1,2\ngone.png,1,2"), "-o", scratch / "p"}, "line 3"},
+      {{"calibrate", scratch.write("b.csv", "image,x,y\nface.png,1700,2"), "-o", scratch / "p"},
+       "off the 1680x1050 screen"},
+      {{"train", scratch / "", "-o", old}, "already exists"}};
+  for (const auto& [arguments, cause] : cases) {
+    const Outcome outcome = gazemap(arguments);
+    EXPECT_NE(outcome.exit_code, 0);
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+  }
+  EXPECT_EQ(read_file(old), "precious");
+  EXPECT_FALSE(read_image(image).empty());
+}
+
+TEST(CommandLine, ListsModels) {
+  const Json models = Json::parse(gazemap({"models", "--json"}).out);
+  EXPECT_EQ(models.at(1)["name"], "heatmap");
+  EXPECT_EQ(models.at(1)["flops"], 11'566'656);
+  EXPECT_THAT(gazemap({"--version"}).out, testing::StartsWith("gazemap 0."));
+}
+
+TEST(CommandLine, SavesAScreenshotOfTheDemo) {
+  const Scratch scratch;
+  EXPECT_EQ(gazemap({"--demo", "--screenshot", scratch / "window.png"}).exit_code, 0);
+  cv::Mat1b hottest;
+  cv::inRange(read_image(scratch / "window.png"), cv::Scalar(0, 190, 200), cv::Scalar(70, 255, 255), hottest);
+  EXPECT_GT(cv::countNonZero(hottest), 100);
+}
+
+TEST(CommandLine, TrainingResumesAfterAKill) {
+  const Scratch scratch;
+  synth::FacePack renamed = pack();
+  renamed.heads[0].person = "trainee";
+  synth::write_samples(renamed, scratch / "data", 100, 1, {});
+  const std::vector<std::string> arguments{"train", scratch / "data", "--recipe", "heatmap", "--epochs",
+                                           "30",    "--threads",      "1",        "-o",      scratch / "mine"};
+  const auto process = start_program(GAZEMAP_PROGRAM, arguments);
+  ASSERT_TRUE(QTest::qWaitFor([&] { return std::filesystem::exists(scratch / "mine.checkpoint"); }, 60'000));
+  process->kill();
+  process->waitForFinished();
+  EXPECT_THAT(gazemap(arguments).err, HasSubstr("resuming"));
+  EXPECT_EQ(find_model(scratch / "mine").graph.parameter_count(), 25'825);
+}
+
+}  // namespace
+}  // namespace gazemap::test

@@ -1,0 +1,19 @@
+#include <gmock/gmock.h>
+
+#include <QApplication>
+#include <QTemporaryDir>
+#include <opencv2/core.hpp>
+#include <opencv2/core/utils/logger.hpp>
+
+int main(int argc, char** argv) {
+  testing::InitGoogleMock(&argc, argv);
+  // Settings and profiles go to a throw-away home, never the developer's.
+  const QTemporaryDir home;
+  for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) qputenv(name, home.path().toUtf8());
+  if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) qputenv("QT_QPA_PLATFORM", "offscreen");
+  const QApplication application(argc, argv);
+  QApplication::setOrganizationName("gazemap-tests");
+  cv::setNumThreads(1);
+  cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
+  return RUN_ALL_TESTS();
+}

@@ -1,0 +1,88 @@
+#include "ui/gaze_canvas.h"
+
+#include <QMouseEvent>
+
+#include "ui/gaze_painter.h"
+#include "ui/gaze_state.h"
+
+namespace gazemap::ui {
+namespace {
+
+void paint_ground(QPainter& painter, const ScreenFrame& frame, const Theme& theme) {
+  constexpr int kColumns = 8;
+  painter.fillRect(frame.rect, theme.canvas);
+  QColor grid = theme.line;
+  grid.setAlpha(110);
+  painter.setPen(grid);
+  const double step = frame.rect.width() / kColumns;
+  for (int i = 1; i < kColumns; ++i)
+    painter.drawLine(QLineF(frame.rect.topLeft(), frame.rect.bottomLeft()).translated(i * step, 0));
+  for (int i = 1; i * step < frame.rect.height() - 1; ++i) {
+    painter.drawLine(QLineF(frame.rect.topLeft(), frame.rect.topRight()).translated(0, i * step));
+  }
+  painter.setPen(theme.line);
+  painter.drawRect(frame.rect.adjusted(0, 0, -1, -1));
+}
+
+}  // namespace
+
+GazeCanvas::GazeCanvas() {
+  setMinimumSize(420, 263);
+  setAttribute(Qt::WA_OpaquePaintEvent);
+  setAccessibleName("Gaze map");
+}
+
+void GazeCanvas::set_screen(cv::Size screen_px) {
+  screen_px_ = screen_px;
+  update();
+}
+
+void GazeCanvas::set_caption(const QString& caption) {
+  caption_ = caption;
+  update();
+}
+
+void GazeCanvas::show_sample(std::optional<GazeSample> sample, std::optional<cv::Point2d> true_target_px) {
+  sample_ = std::move(sample);
+  true_target_px_ = true_target_px;
+  fresh_ = sample_.has_value();
+  update();
+}
+
+void GazeCanvas::paintEvent(QPaintEvent* /*event*/) {
+  const Theme& theme = Theme::current();
+  const ScreenFrame frame(screen_px_, rect());
+  QPainter painter(this);
+  painter.fillRect(rect(), theme.window);
+  paint_ground(painter, frame, theme);
+  painter.setRenderHint(QPainter::Antialiasing);
+  const GazeState state = GazeState::of(sample_);
+  if (sample_ && sample_->gaze) {
+    paint_heat(painter, frame, sample_->gaze->map);
+    if (state.on_screen) paint_regions(painter, frame, *sample_->gaze, theme);
+    paint_gaze_point(painter, frame, sample_->gaze->map.point_px, theme);
+  }
+  if (true_target_px_) {
+    const QColor colour(0xe6, 0x39, 0x6f);
+    paint_target(painter, frame.map(*true_target_px_), 11, colour);
+    paint_tag(painter, frame.map(*true_target_px_) + QPointF(0, 28), "true target", colour, Qt::white, frame.rect);
+  }
+  if (!caption_.isEmpty())
+    paint_tag(painter, frame.rect.bottomLeft() + QPointF(0, -20), caption_, theme.panel, theme.faint,
+              frame.rect.adjusted(6, 0, 0, 0));
+  if (!state.on_screen) {
+    QFont large = font();
+    large.setPixelSize(18);
+    painter.setFont(large);
+    paint_tag(painter, frame.rect.center(), "  " + state.title + "  ", theme.line, theme.text, frame.rect);
+  }
+  if (sample_ && std::exchange(fresh_, false)) {
+    emit painted(std::chrono::duration<double, std::milli>(Clock::now() - sample_->frame.arrived).count());
+  }
+}
+
+void GazeCanvas::mousePressEvent(QMouseEvent* event) {
+  if (event->button() == Qt::LeftButton) emit clicked(event->globalPosition());
+}
+
+}  // namespace gazemap::ui

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <QObject>
+#include <QPointer>
+
+#include "core/gaze/live_tracker.h"
+
+namespace gazemap::ui {
+
+struct Source {
+  enum class Kind : std::uint8_t { kCamera, kFile, kDemo };
+  Kind kind = Kind::kCamera;
+  std::string address = "camera";
+
+  static Source demo() { return {.kind = Kind::kDemo, .address = data_file("resources/demo.mp4").string()}; }
+  static Source at(const std::string& address) { return {is_camera(address) ? Kind::kCamera : Kind::kFile, address}; }
+};
+
+/// The live tracker, as the UI thread sees it.
+class Session : public QObject {
+  Q_OBJECT
+
+ public:
+  /// Tests give a camera of their own.
+  using SourceFactory = std::function<std::unique_ptr<FrameSource>(const Source&)>;
+
+  explicit Session(const TrackerOptions& options, SourceFactory factory = {});
+
+  void open(const Source& source);
+  const Source& source() const { return source_; }
+  /// As of the last finished job.
+  const Profile& profile() const { return profile_; }
+
+  /// Runs `job` on the tracker's thread, then `done` here, with the job's error message if it threw.
+  /// `done` is dropped if `context` is gone by then.
+  void run(std::function<void(Tracker&)> job, QObject* context = nullptr,
+           std::function<void(const QString& error)> done = {});
+
+ signals:
+  void opened(const gazemap::ui::Source& source);
+  /// The newest sample; older ones are skipped when the UI is slow.
+  void sampled(const gazemap::GazeSample& sample);
+  void source_failed(const QString& cause);
+  void profile_changed();
+
+ private:
+  void deliver();
+
+  SourceFactory factory_;
+  Source source_;
+  int source_number_ = 0;
+  Profile profile_;
+  std::mutex mutex_;
+  std::optional<std::pair<int, GazeSample>> newest_;
+  LiveTracker live_;  // Last, so that its threads stop first.
+};
+
+}  // namespace gazemap::ui

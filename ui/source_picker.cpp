@@ -1,0 +1,55 @@
+#include "ui/source_picker.h"
+
+#include <QCameraDevice>
+#include <QFileDialog>
+#include <QMediaDevices>
+
+namespace gazemap::ui {
+
+SourcePicker::SourcePicker(Session& session) : session_(session) {
+  setObjectName("source");
+  setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+  setMinimumContentsLength(22);
+  connect(&session, &Session::opened, this, &SourcePicker::refill);
+  connect(this, &QComboBox::activated, this,
+          [this](int index) { index < std::ssize(sources_) ? session_.open(Source(sources_[index])) : choose_file(); });
+}
+
+void SourcePicker::showPopup() {
+  if (devices_ == nullptr) {
+    devices_ = new QMediaDevices(this);
+    connect(devices_, &QMediaDevices::videoInputsChanged, this, &SourcePicker::refill);
+  }
+  refill();
+  QComboBox::showPopup();
+}
+
+void SourcePicker::refill() {
+  clear();
+  sources_.clear();
+  const Source& current = session_.source();
+  const auto add = [&](const QString& name, const Source& source) {
+    addItem(name);
+    sources_.push_back(source);
+    if (source.address == current.address) setCurrentIndex(count() - 1);
+  };
+  add("Default camera", {});
+  const auto cameras = devices_ != nullptr ? QMediaDevices::videoInputs() : QList<QCameraDevice>();
+  for (int i = 0; i < cameras.size(); ++i) {
+    // On Linux, a camera's identifier is its device's path.
+    const std::string id = cameras[i].id().toStdString();
+    add(cameras[i].description(), Source::at(is_camera(id) ? id : "camera:" + std::to_string(i)));
+  }
+  add("Demo (synthetic face)", Source::demo());
+  if (std::ranges::count(sources_, current.address, &Source::address) == 0) {
+    add(QDir(QString::fromStdString(current.address)).dirName(), current);
+  }
+  addItem("Open a video…");
+}
+
+void SourcePicker::choose_file() {
+  const QString file = QFileDialog::getOpenFileName(this, "Open a video or an image");
+  file.isEmpty() ? refill() : session_.open(Source::at(file.toStdString()));
+}
+
+}  // namespace gazemap::ui
