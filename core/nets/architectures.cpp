@@ -27,24 +27,17 @@ Graph heatmap() {
   return graph;
 }
 
-/// Both eyes share one tower, the second as its mirror image. A coarse view of the face tells the head's pose.
+/// Each half of the eyes' band passes through the same residual tower, the second as its mirror image.
 Graph heatmap_plus() {
   Graph graph;
-  const CropSpec first_eye{.size_px = {48, 32}, .eye_gap_px = 72, .between_eyes_px = {59.5, 16.5}};
+  const CropSpec first_eye{.size_px = {56, 40}, .eye_gap_px = 64, .between_eyes_px = {57.5, 20.5}};
   CropSpec second_eye = first_eye;
   second_eye.flipped = true;
-  int eyes = graph.input({.views = {first_eye, second_eye}, .colour = true});
-  int face =
-      graph.input({.views = {{.size_px = {48, 40}, .eye_gap_px = 24, .between_eyes_px = {23.5, 13}}}, .colour = true});
-
+  int eyes = graph.input({.views = {first_eye, second_eye}});
   eyes = graph.residual_block(graph.conv(graph.conv(eyes, 32, 5, 2), 48, 3, 2));
   const int lateral = graph.conv(eyes, 4, 1);  // Carries fine positions past the strides.
   eyes = graph.conv(graph.residual_block(graph.conv(eyes, 80, 3, 2)), 96, 3, 2);
-
-  face = graph.conv(graph.conv(graph.conv(face, 16, 5, 2), 32, 3, 2), 32);
-  face = graph.conv(graph.conv(graph.conv(face, 64, 3, 2), 64), 64, 3, 2);
-
-  const int features = graph.linear(graph.join({eyes, lateral, face}), 192);
+  const int features = graph.linear(graph.join({eyes, lateral}), 192);
   graph.output("head", graph.linear(features, 2, false));
 
   const auto doubled = [&](int from) {

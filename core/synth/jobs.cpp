@@ -12,11 +12,6 @@ namespace {
 
 constexpr double kClipRateHz = 30;
 
-void create_empty_folder(const Path& folder) {
-  std::filesystem::create_directories(folder);
-  if (!std::filesystem::is_empty(folder)) throw Error(std::format("{}: the folder is not empty", folder.string()));
-}
-
 /// Shapes are borrowed only from the same side of the split, so that nothing held out reaches training.
 std::pair<Person, bool> random_person(const FacePack& pack, Random& random) {
   const auto pick = [&] { return &pack.heads[random.below(pack.heads.size())]; };

@@ -109,6 +109,24 @@ void vary_eyes(Random& random, EyeLook& eyes) {
   eyes.lash_opacity = random.uniform(0.25F, 0.9F);
 }
 
+/// Young skin in soft light shows no line under the eye, and a sclera in shade is no brighter than that skin.
+/// A network that had never seen this would take the cheek for white under the iris, and so for a look up.
+void hide_lower_lids(Random& random, Person& person) {
+  const float share = random.uniform(0.5F, 1);
+  person.eyes.sclera = mix(person.eyes.sclera, person.lid_colour * random.uniform(0.6F, 1.2F), share);
+  const cv::Rect band(kFaceTexture.to_px({-70, 16, 0}), kFaceTexture.to_px({70, -36, 0}));
+  cv::Mat3b smooth;
+  cv::blur(person.texture(band), smooth, {21, 13});
+  cv::Mat1f weight(band.size(), 0.F);
+  for (const Vec3& centre : person.eye_centres_mm) {
+    const cv::Point2f below_px =
+        kFaceTexture.to_px(person.photo_from_head * centre + Vec3(0, -9, 0)) - cv::Point2f(band.tl());
+    cv::ellipse(weight, cv::RotatedRect(below_px, cv::Size2f(34, 14) * kFaceTexture.px_per_mm, 0), share, cv::FILLED);
+  }
+  cv::blur(weight, weight, {9, 7});
+  cv::blendLinear(smooth, person.texture(band), weight, 1 - weight, person.texture(band));
+}
+
 Strokes random_fringe(Random& random) {
   const Colour colour = Colour(0.6F, 0.8F, 1) * random.log_uniform(0.005F, 0.06F);
   const float end_y_mm = random.uniform(6, 32);
@@ -139,6 +157,7 @@ Person Person::as_photographed(const FaceMesh& mesh, const BakedHead& head) {
       .name = head.person,
       .vertices = shape_of(mesh, head),
       .texture = decode_image(head.face_jpeg),
+      .photo_from_head = head.photo_from_head,
       .lid_colour = head.lid,
       .eye_centres_mm = head.eye_centres_mm,
       .rest_gaze = rest_gaze_of(head),
@@ -176,6 +195,7 @@ Person Person::varied(const FaceMesh& mesh, const BakedHead& head, const BakedHe
   if (random.chance(0.75F)) relax_lids(mesh, random, person);
   reshape_lids(mesh, random, person);
   vary_eyes(random, person.eyes);
+  if (random.chance(0.3F)) hide_lower_lids(random, person);
   if (random.chance(0.55F)) person.glasses = Glasses::random(random);
   if (random.chance(0.15F)) person.fringe = random_fringe(random);
   return person;

@@ -27,6 +27,7 @@ struct Person {
   Vertices vertices;
   std::vector<cv::Point2f> texture_px;
   cv::Mat3b texture;
+  cv::Matx33f photo_from_head;
   Colour lid_colour;
   std::array<Vec3, 2> eye_centres_mm;
   Vec3 rest_gaze;  ///< Where the eyes look when the lids are as photographed.

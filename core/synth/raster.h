@@ -1,31 +1,43 @@
 #pragma once
 
-#include <limits>
-
 #include "core/synth/mesh.h"
 
 namespace gazemap::synth {
 
-/// The nearest triangle at a pixel.
+/// The nearest triangle at a pixel, or -1.
 struct Fragment {
-  float depth_mm = std::numeric_limits<float>::max();
-  int triangle = -1;
-  float second = 0, third = 0;  ///< Barycentric weights.
+  float depth_mm;
+  int triangle;
+  float second, third;  ///< Barycentric weights.
 };
 
 class Raster {
  public:
-  explicit Raster(cv::Size size_px) : size_px_(size_px), fragments_(size_px.area()) {}
+  explicit Raster(cv::Size size_px)
+      : size_px_(size_px),
+        stride_(size_px.width + kBlock),
+        depths_mm_(stride_ * size_px.height, kFarMm),
+        seconds_(depths_mm_.size()),
+        thirds_(depths_mm_.size()),
+        triangles_(depths_mm_.size(), -1) {}
 
   /// `projected` holds pixel x, pixel y and depth. Triangles are numbered from `first_number`, and those that do not
   /// appear anticlockwise are skipped.
   void draw(const Vertices& projected, const Triangles& triangles, int first_number = 0);
 
-  const Fragment& at(int x, int y) const { return fragments_[y * size_px_.width + x]; }
+  Fragment at(int x, int y) const {
+    const size_t i = y * stride_ + x;
+    return {depths_mm_[i], triangles_[i], seconds_[i], thirds_[i]};
+  }
 
  private:
+  static constexpr int kBlock = 8;
+  static constexpr float kFarMm = 1e30F;
+
   cv::Size size_px_;
-  std::vector<Fragment> fragments_;
+  size_t stride_;
+  std::vector<float> depths_mm_, seconds_, thirds_;
+  std::vector<int> triangles_;
 };
 
 }  // namespace gazemap::synth

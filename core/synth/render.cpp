@@ -9,7 +9,7 @@
 namespace gazemap::synth {
 namespace {
 
-constexpr float kRenderPxPerMm = 1.5F;  // Enough to place a lid's edge well within a webcam's pixel.
+constexpr float kRenderPxPerMm = 1.35F;  // Enough to place a lid's edge well within a webcam's pixel.
 constexpr float kSurroundSetbackMm = 100;
 
 /// What is interpolated across a triangle.
@@ -101,7 +101,7 @@ void draw_head(const FaceMesh& mesh, const Person& person, const PosedFace& face
                         EyeShader(mesh, person, face, 1, pupil_radius_mm, canvas)};
   for (int y = 0; y < canvas.radiance.rows; ++y) {
     for (int x = 0; x < canvas.radiance.cols; ++x) {
-      const Fragment& fragment = canvas.raster.at(x, y);
+      const Fragment fragment = canvas.raster.at(x, y);
       Colour& pixel = canvas.radiance(y, x);
       if (fragment.triangle >= first_surround) {
         const Shading at =

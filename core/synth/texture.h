@@ -23,7 +23,7 @@ inline const TextureLayout kSurroundGrid{.size_px = {53, 44}, .origin_px = {26, 
 
 /// Bilinear, clamped at the edges.
 template <typename Value, int Channels>
-cv::Vec<float, Channels> sample(const cv::Mat_<cv::Vec<Value, Channels>>& image, cv::Point2f px) {
+inline cv::Vec<float, Channels> sample(const cv::Mat_<cv::Vec<Value, Channels>>& image, cv::Point2f px) {
   const float x = std::clamp(px.x, 0.F, static_cast<float>(image.cols) - 1.001F);
   const float y = std::clamp(px.y, 0.F, static_cast<float>(image.rows) - 1.001F);
   const int column = static_cast<int>(x);
