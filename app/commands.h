@@ -5,7 +5,10 @@
 namespace gazemap::app {
 
 // Each adds one subcommand, with the callback that runs it.
+void add_analyse(CLI::App& app);
 void add_calibrate(CLI::App& app);
+void add_export(CLI::App& app);
+void add_replay(CLI::App& app);
 void add_models(CLI::App& app);
 void add_synth(CLI::App& app);
 void add_track(CLI::App& app);

@@ -39,7 +39,9 @@ int main(int argc, char** argv) {
     CLI::App app("Webcam gaze tracking with confidence regions. Without a subcommand, opens the window.", "gazemap");
     app.set_version_flag("--version", "gazemap " GAZEMAP_VERSION);
     app.require_subcommand(0, 1);
-    for (const auto add : {add_window, add_track, add_calibrate, add_models, add_synth, add_train}) add(app);
+    for (const auto add :
+         {add_window, add_track, add_calibrate, add_replay, add_analyse, add_export, add_models, add_synth, add_train})
+      add(app);
     int qt_argc = 1;
     std::unique_ptr<QCoreApplication> qt;
     app.parse_complete_callback([&] {
@@ -47,7 +49,7 @@ int main(int argc, char** argv) {
       if (!with_window && !app.parse_order().empty()) {
         throw gazemap::Error(std::format("{} goes after the subcommand", app.parse_order().front()->get_name()));
       }
-      qt = start_qt(with_window, qt_argc, argv);
+      qt = start_qt(with_window || app.got_subcommand("replay"), qt_argc, argv);
     });
     CLI11_PARSE(app, argc, argv);
     return 0;

@@ -1,10 +1,13 @@
 #include "app/options.h"
 
+#include <spdlog/spdlog.h>
+
 #include <QRegularExpression>
 #include <format>
 
 #include "core/base/error.h"
 #include "core/base/image_codec.h"
+#include "core/output/streams.h"
 
 namespace gazemap::app {
 namespace {
@@ -22,7 +25,7 @@ CLI::Option* add_size_option(CLI::App& command, const std::string& name, std::op
                              const std::string& description) {
   const auto parse = [name, &size](const std::string& text) {
     const auto pair = parse_pair(text, "[xX×]");
-    if (!pair || std::min(pair->x, pair->y) < 32 || std::max(pair->x, pair->y) > 16384) {
+    if (!pair || std::min(pair->x, pair->y) < 32 || std::max(pair->x, pair->y) > Rig::kMaxSidePx) {
       throw CLI::ValidationError(name, std::format("\"{}\" is not WIDTHxHEIGHT with sides from 32 to 16384", text));
     }
     size = *pair;
@@ -92,6 +95,26 @@ TrackerOptions EngineOptions::resolve() const {
   TrackerOptions options{.model = model, .device = device, .threads = threads};
   if (!profile.empty()) options.profile = Profile::load(profile);
   options.profile.rig = rig.applied_to(options.profile.rig);
+  return options;
+}
+
+void OutputOptions::add_to(CLI::App& command) {
+  command.add_option("--send", streams, "Live output; may be repeated")
+      ->type_name("opengaze[:PORT]|optikey[:PORT]|lsl")
+      ->allow_extra_args(false);
+  CLI::Option* record =
+      command.add_option("--record", recording.folder, "Record gaze into a new folder")->type_name("FOLDER");
+  command.add_flag("--record-video", recording.video, "Record the camera's pictures too")->needs(record);
+  CLI::Option* images = command.add_option("--stimuli", stimuli, "What the person looks at")->type_name("IMAGE|FOLDER");
+  command.add_option("--seconds-per-image", recording.seconds_each, "While recording")
+      ->check(CLI::Range(0.05, 3600.0))
+      ->needs(images);
+}
+
+RecordingOptions OutputOptions::resolve() const {
+  if (std::ranges::count(streams, "lsl") > 0) spdlog::warn("{}", kLslNotice);
+  RecordingOptions options = recording;
+  if (!stimuli.empty()) options.stimuli = find_stimuli(stimuli);
   return options;
 }
 

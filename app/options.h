@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "core/gaze/tracker.h"
+#include "core/recording/recorder.h"
 
 namespace gazemap::app {
 
@@ -27,6 +27,17 @@ struct EngineOptions {
   void add_to(CLI::App& command);
   /// Reads the profile, and limits OpenCV's threads.
   TrackerOptions resolve() const;
+};
+
+/// Where samples go, besides the window or the rows.
+struct OutputOptions {
+  RecordingOptions recording;
+  Path stimuli;
+  std::vector<std::string> streams;
+
+  void add_to(CLI::App& command);
+  /// Finds the stimuli, and warns of a stream that leaves this computer.
+  RecordingOptions resolve() const;
 };
 
 /// Throws an Error if writing `output` would destroy one of the inputs.

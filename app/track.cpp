@@ -10,6 +10,7 @@
 #include "app/progress_bar.h"
 #include "core/base/error.h"
 #include "core/output/sample_text.h"
+#include "core/output/streams.h"
 
 namespace gazemap::app {
 namespace {
@@ -19,7 +20,19 @@ struct TrackOptions {
   Path output;
   bool stills = false, realtime = false, raw = false;
   EngineOptions engine;
+  OutputOptions outputs;
 };
+
+std::vector<std::unique_ptr<SampleSink>> open_sinks(const OutputOptions& options, const Rig& rig) {
+  const RecordingOptions recording = options.resolve();
+  if (!recording.stimuli.empty() && recording.folder.empty()) throw Error("--stimuli needs --record");
+  if (recording.stimuli.size() > 1 && recording.seconds_each == 0)
+    throw Error("a folder of stimuli needs --seconds-per-image");
+  std::vector<std::unique_ptr<SampleSink>> sinks;
+  for (const std::string& target : options.streams) sinks.push_back(open_stream(target));
+  if (!recording.folder.empty()) sinks.push_back(std::make_unique<Recorder>(recording, rig));
+  return sinks;
+}
 
 void run(const TrackOptions& options) {
   const bool json = options.format.empty() ? options.output.extension() == ".jsonl" : options.format == "jsonl";
@@ -34,6 +47,7 @@ void run(const TrackOptions& options) {
 
   // An earlier output is replaced only once there is a frame to replace it with.
   std::optional<Frame> frame = source->next();
+  const auto sinks = open_sinks(options.outputs, setup.profile.rig);
   std::ofstream file;
   if (!options.output.empty()) file.open(options.output, std::ios::binary);
   std::ostream& out = options.output.empty() ? std::cout : file;
@@ -46,7 +60,9 @@ void run(const TrackOptions& options) {
   catch_interrupts();
   ProgressBar bar("frames");
   for (; frame && !interrupted(); frame = source->next()) {
-    write(sample_line(tracker.track(*frame), format));
+    const GazeSample sample = tracker.track(*frame);
+    for (const auto& sink : sinks) sink->take(sample, tracker);
+    write(sample_line(sample, format));
     bar(frame->index + 1, source->count());
   }
   if (frame && !is_camera(options.source)) throw Error("interrupted; the rows so far are kept");
@@ -66,6 +82,7 @@ void add_track(CLI::App& app) {
   command->add_flag("--realtime", options->realtime, "Play a file at its own pace");
   command->add_flag("--no-smoothing", options->raw, "Follow the face, but do not fuse maps over time");
   options->engine.add_to(*command);
+  options->outputs.add_to(*command);
   command->callback([options] { run(*options); });
 }
 

@@ -1,4 +1,5 @@
 #include <QApplication>
+#include <QSettings>
 #include <format>
 
 #include "app/commands.h"
@@ -11,10 +12,11 @@ namespace gazemap::app {
 namespace {
 
 struct Options {
-  std::string source = "camera";
+  std::string source;
   bool demo = false;
   Path screenshot;
   EngineOptions engine;
+  OutputOptions outputs;
 };
 
 /// Runs until tracking has shown long enough for the figures to fill in. Returns why it did not, or nothing.
@@ -45,7 +47,9 @@ void run(const Options& options) {
                          .source = options.demo ? ui::Source::demo() : ui::Source::at(options.source),
                          .profile_file = engine.profile.empty() ? Path() : std::filesystem::absolute(engine.profile),
                          .rig_given = engine.rig.screen_mm || !engine.profile.empty(),
-                         .camera_placed = engine.rig.camera_position.has_value()});
+                         .camera_placed = engine.rig.camera_position.has_value(),
+                         .recording = options.outputs.resolve(),
+                         .streams = options.outputs.streams});
   window.show();
   if (options.screenshot.empty()) {
     QApplication::exec();
@@ -66,8 +70,16 @@ void add_window(CLI::App& app) {
   app.add_option("--screenshot", options->screenshot, "Save the window once tracking shows, then exit")
       ->type_name("FILE.png");
   options->engine.add_to(app);
+  options->outputs.add_to(app);
   app.callback([&app, options] {
-    if (app.get_subcommands().empty()) run(*options);
+    if (!app.get_subcommands().empty()) return;
+    const auto remembered = [](const char* key, const std::string& usual) {
+      return QSettings().value(key, QString::fromStdString(usual)).toString().toStdString();
+    };
+    if (options->source.empty()) options->source = remembered("camera", "camera");
+    const std::string model = remembered("model", kDefaultModel);
+    if (app.count("--model") == 0 && std::ranges::count(shipped_models(), model) > 0) options->engine.model = model;
+    run(*options);
   });
 }
 

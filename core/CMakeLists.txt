@@ -17,7 +17,7 @@ gazemap_library(core/synth
           portraits.cpp raster.cpp render.cpp room.cpp scenes.cpp strokes.cpp webcam.cpp
   PUBLIC gazemap::dataset
   PRIVATE opencv_imgcodecs opencv_photo opencv_videoio tinyobjloader::tinyobjloader)
-target_compile_options(gazemap_synth PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang>:-fopenmp-simd;$<$<CONFIG:Release>:-O3>>")
+target_compile_options(gazemap_synth PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang>:-fopenmp-simd;-fno-trapping-math;$<$<CONFIG:Release>:-O3>>")
 
 gazemap_library(core/nets
   SOURCES architectures.cpp graph.cpp model.cpp onnx_export.cpp runner.cpp torch_net.cpp
@@ -40,12 +40,18 @@ gazemap_library(core/face
   PRIVATE dlib::dlib)
 
 gazemap_library(core/gaze
-  SOURCES advice.cpp calibration.cpp direction_map.cpp live_tracker.cpp personal_model.cpp profile.cpp regions.cpp screen_map.cpp smoother.cpp
-          tracker.cpp
+  SOURCES advice.cpp calibration.cpp direction_map.cpp fixations.cpp live_tracker.cpp personal_model.cpp profile.cpp regions.cpp screen_map.cpp smoother.cpp
+          target_sequence.cpp tracker.cpp
   PUBLIC gazemap::capture gazemap::face)
 
-gazemap_library(core/output
-  SOURCES sample_text.cpp
-  PUBLIC gazemap::gaze
-  PRIVATE Qt6::Core)
 target_compile_options(gazemap_gaze PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang>:-fopenmp-simd>")
+
+gazemap_library(core/recording
+  SOURCES exports.cpp recorder.cpp recording.cpp study.cpp
+  PUBLIC gazemap::gaze
+  PRIVATE Qt6::Core ZLIB::ZLIB)
+
+gazemap_library(core/output
+  SOURCES open_gaze_calibration.cpp open_gaze_client.cpp open_gaze_server.cpp sample_text.cpp streams.cpp
+  PUBLIC gazemap::gaze
+  PRIVATE LSL::lsl Qt6::Network)

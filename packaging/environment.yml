@@ -22,6 +22,8 @@ dependencies:
   - cli11=2.7
   - nlohmann_json=3.12
   - spdlog=1.17
-  - indicators=2.3
+  - liblsl=1.17
+  - zlib=1.3
+  - libxcb=1.17
   - tinyobjloader=2.0.0rc13
   - gtest=1.17

@@ -66,7 +66,8 @@ QWidget* CalibrationDialog::make_intro() {
   counts_ = new QButtonGroup(this);
   std::vector<QWidget*> choices;
   for (const int count : {5, 9, 16}) {
-    const auto length = std::chrono::ceil<std::chrono::seconds>(count * TargetRun::kPerTarget);
+    const auto length =
+        std::chrono::ceil<std::chrono::seconds>(count * (TargetSequence::kSettle + TargetSequence::kHold));
     QPushButton* button = make_button(QString("&%1 points, %2 s").arg(count).arg(length.count()),
                                       qPrintable(QString("points%1").arg(count)));
     button->setCheckable(true);
@@ -150,7 +151,7 @@ void CalibrationDialog::begin() {
   start_->setDefault(false);
   save_->setDefault(false);
   pages_->setCurrentIndex(kTargets);
-  run_->start(calibration_targets(counts_->checkedId(), screen_px), screen_px);
+  run_->start(counts_->checkedId(), screen_px);
 }
 
 void CalibrationDialog::fit(const std::vector<TargetLook>& looks) {
@@ -213,7 +214,7 @@ QDialog* make_drift_dialog(Session& session, QWidget* parent, const std::functio
                    });
   const cv::Size screen_px = session.profile().rig.screen_px;
   // The delay lets the dialog fill the screen first.
-  QTimer::singleShot(400, run, [run, screen_px] { run->start(calibration_targets(1, screen_px), screen_px); });
+  QTimer::singleShot(400, run, [run, screen_px] { run->start(1, screen_px); });
   return dialog;
 }
 

@@ -37,6 +37,17 @@ void GazeCanvas::set_screen(cv::Size screen_px) {
   update();
 }
 
+void GazeCanvas::set_stimulus(const QImage& image) {
+  stimulus_ = image;
+  update();
+}
+
+void GazeCanvas::set_gaze_hidden(bool hidden) {
+  gaze_hidden_ = hidden;
+  hidden ? setCursor(Qt::BlankCursor) : unsetCursor();
+  update();
+}
+
 void GazeCanvas::set_caption(const QString& caption) {
   caption_ = caption;
   update();
@@ -46,7 +57,7 @@ void GazeCanvas::show_sample(std::optional<GazeSample> sample, std::optional<cv:
   sample_ = std::move(sample);
   true_target_px_ = true_target_px;
   fresh_ = sample_.has_value();
-  update();
+  if (!gaze_hidden_) update();
 }
 
 void GazeCanvas::paintEvent(QPaintEvent* /*event*/) {
@@ -55,13 +66,11 @@ void GazeCanvas::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(rect(), theme.window);
   paint_ground(painter, frame, theme);
+  paint_stimulus(painter, frame, stimulus_);
+  if (gaze_hidden_) return;
   painter.setRenderHint(QPainter::Antialiasing);
   const GazeState state = GazeState::of(sample_);
-  if (sample_ && sample_->gaze) {
-    paint_heat(painter, frame, sample_->gaze->map);
-    if (state.on_screen) paint_regions(painter, frame, *sample_->gaze, theme);
-    paint_gaze_point(painter, frame, sample_->gaze->map.point_px, theme);
-  }
+  if (sample_ && sample_->gaze) paint_gaze(painter, frame, *sample_->gaze, theme, !stimulus_.isNull());
   if (true_target_px_) {
     const QColor colour(0xe6, 0x39, 0x6f);
     paint_target(painter, frame.map(*true_target_px_), 11, colour);

@@ -14,6 +14,8 @@ class GazeCanvas : public QWidget {
   GazeCanvas();
 
   void set_screen(cv::Size screen_px);
+  void set_stimulus(const QImage& image);
+  void set_gaze_hidden(bool hidden);
   void set_caption(const QString& caption);
   /// Nothing clears the canvas.
   void show_sample(std::optional<GazeSample> sample, std::optional<cv::Point2d> true_target_px = std::nullopt);
@@ -33,7 +35,8 @@ class GazeCanvas : public QWidget {
   QString caption_;
   std::optional<GazeSample> sample_;
   std::optional<cv::Point2d> true_target_px_;
-  bool fresh_ = false;
+  QImage stimulus_;
+  bool fresh_ = false, gaze_hidden_ = false;
 };
 
 }  // namespace gazemap::ui

@@ -44,6 +44,8 @@ void paint_region(QPainter& painter, const ScreenFrame& frame, const Region& reg
     const QPointF heading(middle.x() < inward.x() ? 1 : -1, middle.y() < inward.y() ? 1 : -1);
     anchor = *std::ranges::max_element(polygon, {}, [&](QPointF point) { return QPointF::dotProduct(point, heading); });
   }
+  painter.strokePath(path, QPen(QColor(theme.canvas.red(), theme.canvas.green(), theme.canvas.blue(), 120),
+                                pen.widthF() + 2));  // Shows on any ground.
   painter.strokePath(path, pen);
   if (anchor) paint_tag(painter, *anchor, label, theme.text, theme.canvas, frame.rect);
 }
@@ -58,6 +60,22 @@ QImage to_image(const cv::Mat3b& bgr) {
 void save_picture(const QImage& image, const Path& file) {
   QImage bgr = image.convertToFormat(QImage::Format_BGR888);
   write_image(file, cv::Mat(bgr.height(), bgr.width(), CV_8UC3, bgr.bits(), bgr.bytesPerLine()));
+}
+
+void paint_stimulus(QPainter& painter, const ScreenFrame& frame, const QImage& image) {
+  if (image.isNull()) return;
+  painter.fillRect(frame.rect, Theme::dark().canvas);
+  painter.setRenderHint(QPainter::SmoothPixmapTransform);
+  painter.drawImage(ScreenFrame({image.width(), image.height()}, frame.rect).rect, image);
+}
+
+void paint_gaze(QPainter& painter, const ScreenFrame& frame, const GazeEstimate& gaze, const Theme& theme,
+                bool over_image) {
+  painter.setOpacity(over_image ? 0.6 : 1);
+  paint_heat(painter, frame, gaze.map);
+  painter.setOpacity(1);
+  if (gaze.is_on_screen()) paint_regions(painter, frame, gaze, theme);
+  paint_gaze_point(painter, frame, gaze.map.point_px, theme);
 }
 
 void paint_heat(QPainter& painter, const ScreenFrame& frame, const ScreenMap& map) {

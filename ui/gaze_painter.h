@@ -13,6 +13,11 @@ QImage to_image(const cv::Mat3b& bgr);
 
 void save_picture(const QImage& image, const Path& file);
 
+/// Fitted and centred on the screen. A null image paints nothing.
+void paint_stimulus(QPainter& painter, const ScreenFrame& frame, const QImage& image);
+/// Heat, regions and point together; the heat is thinner over an image.
+void paint_gaze(QPainter& painter, const ScreenFrame& frame, const GazeEstimate& gaze, const Theme& theme,
+                bool over_image);
 void paint_heat(QPainter& painter, const ScreenFrame& frame, const ScreenMap& map);
 void paint_regions(QPainter& painter, const ScreenFrame& frame, const GazeEstimate& gaze, const Theme& theme);
 /// A dot or, for a look beside the screen, an arrow on its edge.

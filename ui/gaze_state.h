@@ -15,10 +15,7 @@ struct GazeState {
     if (!sample) return {"Waiting for pictures"};
     if (!sample->face) return {"No face"};
     if (!sample->gaze) return {"Eyes closed"};
-    const ScreenMap& map = sample->gaze->map;
-    // Just past the edge is still a look at the edge.
-    const bool beside = !cv::Rect2d({}, map.screen_px).contains(map.point_px) && sample->gaze->p_on_screen < 0.25;
-    return beside ? GazeState{"Looking off the screen"} : GazeState{"Tracking", true};
+    return sample->gaze->is_on_screen() ? GazeState{"Tracking", true} : GazeState{"Looking off the screen"};
   }
 };
 

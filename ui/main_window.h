@@ -4,21 +4,27 @@
 #include <QStackedWidget>
 #include <QTimer>
 
-#include "ui/window_options.h"
+#include "ui/screen_setup.h"
 
 namespace gazemap::ui {
 
+class FirstRunGuide;
 class GazeCanvas;
 class NoSourceView;
+class OverlayMenu;
 class ProfileControls;
+class RecordMenu;
 class SourcePicker;
 class StatusPanel;
+class StreamMenu;
 
 class MainWindow : public QMainWindow {
   Q_OBJECT
 
  public:
+  /// Throws an Error if something in the options cannot be opened.
   explicit MainWindow(const WindowOptions& options);
+  ~MainWindow() override;
 
   Session& session() { return session_; }
 
@@ -30,19 +36,31 @@ class MainWindow : public QMainWindow {
 
  private:
   QWidget* make_toolbar(const std::string& model);
+  void make_layout();
   void make_menus();
+  void connect_parts();
+  void start_outputs(const WindowOptions& options);
+  void set_full_screen(bool on);
+  void update_chrome();
   void show_sample(const std::optional<GazeSample>& sample);
   void show_source(const Source& source);
   void show_failure(const QString& cause);
+  void show_recording(bool recording);
 
   Session session_;
+  ScreenSetup setup_;
   GazeCanvas* canvas_;
   NoSourceView* no_source_;
   QStackedWidget* stage_;
   StatusPanel* status_;
+  FirstRunGuide* guide_;
   SourcePicker* sources_;
   ProfileControls* profiles_;
   QWidget* toolbar_;
+  QMenu* calibration_menu_ = nullptr;
+  RecordMenu* record_menu_;
+  OverlayMenu* overlay_menu_ = nullptr;
+  std::unique_ptr<StreamMenu> stream_menu_;  ///< Goes before the session that it uses.
   QTimer watchdog_;
   std::vector<cv::Point2d> true_targets_px_;  ///< Of the demo's frames.
 };

@@ -3,7 +3,7 @@
 #include <QComboBox>
 #include <QMenu>
 
-#include "ui/window_options.h"
+#include "ui/screen_setup.h"
 
 namespace gazemap::ui {
 
@@ -12,18 +12,23 @@ class ProfileControls : public QComboBox {
   Q_OBJECT
 
  public:
-  ProfileControls(Session& session, const WindowOptions& options);
+  ProfileControls(Session& session, ScreenSetup& setup, const WindowOptions& options);
 
   void fill_menu(QMenu& menu);
   QAction* calibrate_action() const { return calibrate_; }
   /// Learns from it, if that is switched on.
   void take_click(QPointF global_position);
 
+  /// Tracks all of a monitor from now on, as the overlay and other programs need.
+  void cover(QScreen& monitor);
+  void note_new_calibration();
+  void set_locked(bool locked);
+
  signals:
   void message(const QString& text);
 
  private:
-  Rig rig_without_profile() const;
+  void update_actions();
   QString name() const;
   void follow_source(const Source& source);
   void select(const Path& file);
@@ -32,13 +37,13 @@ class ProfileControls : public QComboBox {
   void save();
   void remove();
   void edit_rig();
-  void show_full_screen(QDialog* dialog);
 
   Session& session_;
+  ScreenSetup& setup_;
   WindowOptions options_;
   Path file_;  ///< Of the profile in use; empty for none, or for one that was never saved.
   bool unsaved_ = false;
-  std::optional<Rig> edited_file_rig_;
+  bool locked_ = false;
   std::optional<GazeSample> latest_;
   QAction *calibrate_, *drift_, *learn_, *save_, *delete_;
 };

@@ -22,4 +22,13 @@ Rig fitted_to_monitor(Rig rig, QSizeF monitor_mm) {
   return rig;
 }
 
+Rig widened_to_monitor(Rig rig, QSize monitor_px) {
+  const QRectF canvas_px = ScreenFrame(rig.screen_px, QRectF({}, monitor_px)).rect;
+  const cv::Size2d pixel_mm(rig.screen_mm.width / canvas_px.width(), rig.screen_mm.height / canvas_px.height());
+  rig.screen_px = {monitor_px.width(), monitor_px.height()};
+  rig.screen_mm = {pixel_mm.width * monitor_px.width(), pixel_mm.height * monitor_px.height()};
+  rig.camera_mm.y += pixel_mm.height * canvas_px.top();
+  return rig;
+}
+
 }  // namespace gazemap::ui

@@ -24,4 +24,7 @@ struct ScreenFrame {
 /// `rig` with the size that its canvas has when it fills a monitor. Unchanged if the monitor's size is not credible.
 Rig fitted_to_monitor(Rig rig, QSizeF monitor_mm);
 
+/// The rig of a whole monitor, from that of a canvas that fills it as far as it can.
+Rig widened_to_monitor(Rig rig, QSize monitor_px);
+
 }  // namespace gazemap::ui

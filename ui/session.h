@@ -4,6 +4,7 @@
 #include <QPointer>
 
 #include "core/gaze/live_tracker.h"
+#include "core/gaze/sample_sink.h"
 
 namespace gazemap::ui {
 
@@ -36,7 +37,13 @@ class Session : public QObject {
   void run(std::function<void(Tracker&)> job, QObject* context = nullptr,
            std::function<void(const QString& error)> done = {});
 
+  /// A sink gets every tracked sample. Once remove_sink() returns, it gets no more and the session has let go of it.
+  void add_sink(std::shared_ptr<SampleSink> sink);
+  void remove_sink(const std::shared_ptr<SampleSink>& sink);
+
  signals:
+  /// It has been removed.
+  void sink_failed(const gazemap::SampleSink* sink, const QString& cause);
   void opened(const gazemap::ui::Source& source);
   /// The newest sample; older ones are skipped when the UI is slow.
   void sampled(const gazemap::GazeSample& sample);
@@ -44,6 +51,7 @@ class Session : public QObject {
   void profile_changed();
 
  private:
+  void take(int source, const GazeSample& sample, Tracker& tracker);
   void deliver();
 
   SourceFactory factory_;
@@ -52,6 +60,8 @@ class Session : public QObject {
   Profile profile_;
   std::mutex mutex_;
   std::optional<std::pair<int, GazeSample>> newest_;
+  std::mutex sinks_mutex_;
+  std::vector<std::shared_ptr<SampleSink>> sinks_;
   LiveTracker live_;  // Last, so that its threads stop first.
 };
 

@@ -3,13 +3,11 @@
 #include <QCameraDevice>
 #include <QFileDialog>
 #include <QMediaDevices>
+#include <QSettings>
 
 namespace gazemap::ui {
 
 SourcePicker::SourcePicker(Session& session) : session_(session) {
-  setObjectName("source");
-  setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
-  setMinimumContentsLength(22);
   connect(&session, &Session::opened, this, &SourcePicker::refill);
   connect(this, &QComboBox::activated, this,
           [this](int index) { index < std::ssize(sources_) ? session_.open(Source(sources_[index])) : choose_file(); });
@@ -28,6 +26,7 @@ void SourcePicker::refill() {
   clear();
   sources_.clear();
   const Source& current = session_.source();
+  if (current.kind == Source::Kind::kCamera) QSettings().setValue("camera", QString::fromStdString(current.address));
   const auto add = [&](const QString& name, const Source& source) {
     addItem(name);
     sources_.push_back(source);

@@ -1,9 +1,17 @@
 #include "ui/theme.h"
 
+#include <QActionGroup>
 #include <QApplication>
+#include <QSettings>
 #include <QStyleHints>
 
 namespace gazemap::ui {
+
+namespace {
+
+Qt::ColorScheme chosen_scheme() { return static_cast<Qt::ColorScheme>(QSettings().value("theme").toInt()); }
+
+}  // namespace
 
 const Theme& Theme::light() {
   static const Theme theme{.window = 0xeef1f5,
@@ -59,6 +67,7 @@ QString Theme::style_sheet() const {
     QFrame[role="card"] { background: %1; border: 1px solid %2; border-radius: 10px; }
     QLabel[role="title"] { font-size: 20px; font-weight: 600; }
     QLabel[role="heading"] { color: %3; font-size: 11px; font-weight: 600; }
+    QLabel[role="step"] { font-weight: 600; }
     QLabel[role="faint"] { color: %3; }
     QComboBox { min-height: 26px; padding-left: 8px; }
     QLineEdit { background: %1; border: 1px solid %2; border-radius: 6px; padding: 6px 8px; }
@@ -70,6 +79,42 @@ QString Theme::style_sheet() const {
     QStatusBar { color: %3; } QStatusBar::item { border: none; }
   )")
       .arg(panel.name(), line.name(), faint.name(), accent.name(), on_accent.name(), text.name());
+}
+
+void Theme::apply_remembered() { apply(chosen_scheme()); }
+
+void add_theme_menu(QMenu& parent) {
+  QMenu* menu = parent.addMenu("&Theme");
+  auto* group = new QActionGroup(menu);
+  for (const auto& [name, scheme] : {std::pair{"&System", Qt::ColorScheme::Unknown},
+                                     {"&Light", Qt::ColorScheme::Light},
+                                     {"&Dark", Qt::ColorScheme::Dark}}) {
+    QAction* action = group->addAction(menu->addAction(name, [scheme] {
+      QSettings().setValue("theme", static_cast<int>(scheme));
+      Theme::apply(scheme);
+    }));
+    action->setCheckable(true);
+    action->setChecked(scheme == chosen_scheme());
+  }
+  QObject::connect(QApplication::styleHints(), &QStyleHints::colorSchemeChanged, menu,
+                   [] { Theme::apply(chosen_scheme()); });
+}
+
+QHBoxLayout* picker_row(const std::vector<std::pair<const char*, QComboBox*>>& pickers) {
+  auto* row = new QHBoxLayout;
+  row->setContentsMargins({});
+  row->setSpacing(6);
+  for (const auto& [name, picker] : pickers) {
+    row->addWidget(make_label(name, "faint"));
+    row->addWidget(picker);
+    row->addSpacing(14);
+    picker->setAccessibleName(name);
+    picker->setObjectName(QString(name).toLower());
+    picker->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    picker->setMinimumContentsLength(16);
+  }
+  row->addStretch();
+  return row;
 }
 
 QLabel* make_label(const QString& text, const char* role) {

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <QColor>
+#include <QComboBox>
+#include <QHBoxLayout>
 #include <QLabel>
+#include <QMenu>
 
 namespace gazemap::ui {
 
@@ -15,9 +18,15 @@ struct Theme {
   QString style_sheet() const;
   /// Styles the whole application. Qt::ColorScheme::Unknown follows the desktop.
   static void apply(Qt::ColorScheme scheme);
+  static void apply_remembered();
 };
 
-/// A wrapping label of plain text, styled by its role: "title", "heading", "faint" or none.
+void add_theme_menu(QMenu& parent);
+
+/// Labelled pickers side by side, with room after them.
+QHBoxLayout* picker_row(const std::vector<std::pair<const char*, QComboBox*>>& pickers);
+
+/// A wrapping label of plain text, styled by its role: "title", "heading", "step", "faint" or none.
 QLabel* make_label(const QString& text, const char* role = "");
 
 }  // namespace gazemap::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/recording/recorder.h"
 #include "ui/session.h"
 
 namespace gazemap::ui {
@@ -10,6 +11,8 @@ struct WindowOptions {
   Path profile_file;           ///< Where the tracker's profile came from, if anywhere.
   bool rig_given = false;      ///< If not, a camera's rig comes from the settings or the monitor.
   bool camera_placed = false;  ///< If not, calibration may move the camera below the screen.
+  RecordingOptions recording;  ///< With a folder, recording starts at once.
+  std::vector<std::string> streams;
   Session::SourceFactory factory;
 };
 

@@ -10,6 +10,8 @@ namespace {
 constexpr int kMaxNesting = 16;
 constexpr size_t kMaxElements = 1 << 24;
 
+bool is_text(const Path& file) { return file.extension() == ".json"; }
+
 /// The CBOR reader recurses and trusts declared lengths, so both are bounded before it builds anything.
 class LimitCheck : public nlohmann::json_sax<Json> {
  public:
@@ -30,7 +32,7 @@ class LimitCheck : public nlohmann::json_sax<Json> {
   }
 
  private:
-  bool enter(size_t elements) { return ++depth_ <= kMaxNesting && elements <= kMaxElements; }
+  bool enter(size_t elements) { return ++depth_ <= kMaxNesting && (elements <= kMaxElements || elements == SIZE_MAX); }
   int depth_ = 0;
 };
 
@@ -40,7 +42,11 @@ void write_document(const Path& file, DocumentFormat format, Json content) {
   content["format"] = std::format("gazemap {}", format.name);
   content["version"] = format.version;
   std::string bytes;
-  Json::to_cbor(content, bytes);
+  if (is_text(file)) {
+    bytes = content.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  } else {
+    Json::to_cbor(content, bytes);
+  }
   write_file(file, bytes);
 }
 
@@ -48,10 +54,10 @@ void read_document(const Path& file, DocumentFormat format, const std::function<
   const std::string bytes = read_file(file);
   try {
     LimitCheck check;
-    if (!Json::sax_parse(bytes, &check, Json::input_format_t::cbor)) {
+    if (!Json::sax_parse(bytes, &check, is_text(file) ? Json::input_format_t::json : Json::input_format_t::cbor)) {
       throw Error(std::format("not a gazemap {}, or a damaged or truncated one", format.name));
     }
-    const Json content = Json::from_cbor(bytes);
+    const Json content = is_text(file) ? Json::parse(bytes) : Json::from_cbor(bytes);
     if (!content.is_object() || content.value("format", "") != std::format("gazemap {}", format.name)) {
       throw Error(std::format("not a gazemap {}", format.name));
     }

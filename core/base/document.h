@@ -10,7 +10,7 @@ namespace gazemap {
 
 using Json = nlohmann::json;
 
-/// Models, profiles and face packs are CBOR maps that name their format and its version.
+/// A document is a map that names its format and version: JSON if the file is named .json, else CBOR.
 struct DocumentFormat {
   std::string_view name;
   int version;

@@ -37,6 +37,11 @@ void write_file(const Path& file, std::string_view bytes) {
   }
 }
 
+void create_empty_folder(const Path& folder) {
+  std::filesystem::create_directories(folder);
+  if (!std::filesystem::is_empty(folder)) throw Error(std::format("{}: the folder is not empty", folder.string()));
+}
+
 Path data_file(const Path& relative) {
   return Path(QCoreApplication::applicationDirPath().toStdU16String()).parent_path() / "share/gazemap" / relative;
 }

@@ -19,6 +19,9 @@ std::string read_file(const Path& file, std::uintmax_t max_bytes = kMaxFileBytes
 /// Replaces `file` in one step, so that a kill or a full disk leaves the old content.
 void write_file(const Path& file, std::string_view bytes);
 
+/// Throws an Error if the folder holds anything.
+void create_empty_folder(const Path& folder);
+
 /// A file that ships with the program, such as "models/heatmap.gazemodel".
 Path data_file(const Path& relative);
 

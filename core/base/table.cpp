@@ -97,10 +97,17 @@ double TableRow::number(size_t column) const {
   return value;
 }
 
+std::string csv_cell(std::string text, char separator) {
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  if (text.find_first_of(std::string("\"\r\n") + separator) == std::string::npos) return text;
+  return '"' + QString::fromStdString(text).replace('"', "\"\"").toStdString() + '"';
+}
+
 void read_table(const Path& file, const std::vector<std::string>& columns,
-                const std::function<void(const TableRow&)>& visit) {
+                const std::function<void(const TableRow&)>& visit, LastLine last_line) {
   const std::string text = read_text(file);
   std::string_view rest = text;
+  if (last_line == LastLine::kDropIfUnfinished) rest = rest.substr(0, rest.rfind('\n') + 1);
   std::optional<Header> header;
   std::ptrdiff_t line = 1;
   try {

@@ -24,9 +24,15 @@ class TableRow {
   bool semicolons_;
 };
 
+/// A writer that was killed may have left half a line.
+enum class LastLine : std::uint8_t { kKeep, kDropIfUnfinished };
+
 /// Reads a table as people and spreadsheets save it: commas, semicolons or tabs; any case, order and extra columns;
 /// blank rows; titles above the header. `columns` are lower-case. An Error from `visit` gains the file and line.
 void read_table(const Path& file, const std::vector<std::string>& columns,
-                const std::function<void(const TableRow&)>& visit);
+                const std::function<void(const TableRow&)>& visit, LastLine last_line = LastLine::kKeep);
+
+/// Text as a cell that stays text: quoted if need be, and never read by a spreadsheet as a formula.
+std::string csv_cell(std::string text, char separator = ',');
 
 }  // namespace gazemap

@@ -33,21 +33,6 @@ class ImageFiles : public FrameSource {
   int index_ = 0;
 };
 
-std::vector<Path> images_in(const Path& folder) {
-  std::vector<Path> files;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    const bool hidden = entry.path().filename().string().starts_with('.');
-    if (!entry.is_directory() && !hidden && has_image_name(entry.path())) files.push_back(entry.path());
-  }
-  if (files.empty()) throw Error(std::format("{}: the folder holds no images", folder.string()));
-  QCollator natural(QLocale::English);
-  natural.setNumericMode(true);
-  std::ranges::sort(files);
-  std::ranges::stable_sort(files, std::ref(natural),
-                           [](const Path& file) { return QString::fromStdString(file.stem().string()); });
-  return files;
-}
-
 std::optional<int> camera_number(const std::string& source) {
   static const QRegularExpression pattern(R"(^(?:camera|(?:camera:|/dev/video)?(\d{1,3}))$)");
   const auto match = pattern.match(QString::fromStdString(source));
@@ -108,6 +93,21 @@ class Paced : public FrameSource {
 };
 
 }  // namespace
+
+std::vector<Path> images_in(const Path& folder) {
+  std::vector<Path> files;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const bool hidden = entry.path().filename().string().starts_with('.');
+    if (!entry.is_directory() && !hidden && has_image_name(entry.path())) files.push_back(entry.path());
+  }
+  if (files.empty()) throw Error(std::format("{}: the folder holds no images", folder.string()));
+  QCollator natural(QLocale::English);
+  natural.setNumericMode(true);
+  std::ranges::sort(files);
+  std::ranges::stable_sort(files, std::ref(natural),
+                           [](const Path& file) { return QString::fromStdString(file.stem().string()); });
+  return files;
+}
 
 bool is_camera(const std::string& source) { return camera_number(source).has_value(); }
 

@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "core/base/files.h"
+
 namespace gazemap {
 
 using Clock = std::chrono::steady_clock;
@@ -27,6 +29,9 @@ class FrameSource {
   /// About how many frames there are, or 0.
   virtual int count() const { return 0; }
 };
+
+/// In natural name order. Throws an Error if there are none.
+std::vector<Path> images_in(const Path& folder);
 
 /// "camera", "camera:N", a number or a device's path.
 bool is_camera(const std::string& source);

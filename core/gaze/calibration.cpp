@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "core/base/statistics.h"
+
 namespace gazemap {
 namespace {
 
@@ -40,7 +42,7 @@ constexpr std::array<AxisPrior, 2> kPriors{{
 constexpr double kStrayShare = 0.05;
 constexpr double kStrayDensity = 1.5;  // Per unit of slope squared: stray looks land anywhere near the screen.
 constexpr double kMostSquares = 5;
-constexpr double kPriorTargets = 6;  // The usual person's noise weighs as much as this many targets.
+constexpr double kPriorTargets = 4;  // The usual person's noise weighs as much as this many targets.
 
 Terms terms_of(const Observation& observation) {
   const Slope usual(0, 0.18);
@@ -97,12 +99,6 @@ struct NormalEquations {
   TermMatrix covariance() const { return precision.inv(cv::DECOMP_CHOLESKY); }
 };
 
-double median(std::vector<double> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
-}
-
 cv::Vec2d median_of(std::span<const Row> rows) {
   std::array<std::vector<double>, 2> errors;
   for (const Row& row : rows) {
@@ -151,7 +147,8 @@ Calibration::Calibration(std::span<const KnownLook> looks) : Calibration() {
     held_out_.clear();
     log_score_ = 0;
     cv::Vec2d squares = cv::Vec2d::all(kPriorTargets);
-    const double evidence = kPriorTargets + static_cast<double>(targets.size());
+    // One less, since a variance that is only estimated must be allowed to be larger.
+    const double evidence = kPriorTargets + static_cast<double>(targets.size()) - 1;
     for (const std::span<Row> target : targets) {
       std::array<Axis, 2> others = axes_;
       for (int axis = 0; axis < 2; ++axis) {

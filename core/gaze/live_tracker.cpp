@@ -67,7 +67,7 @@ void LiveTracker::track(const std::stop_token& stop) {
     for (const auto& job : jobs) job(tracker_);
     if (restart) tracker_.restart();
     try {
-      if (frame && !stop.stop_requested()) listener_.on_sample(source, tracker_.track(*frame));
+      if (frame && !stop.stop_requested()) listener_.on_sample(source, tracker_.track(*frame), tracker_);
     } catch (const std::exception& error) {
       listener_.on_failure(source, error.what());
     }

@@ -17,7 +17,7 @@ class LiveTracker {
 
   /// Both are called on the workers' threads, with the number that open() gave the source. They must not block.
   struct Listener {
-    std::function<void(int source, const GazeSample&)> on_sample;
+    std::function<void(int source, const GazeSample&, Tracker&)> on_sample;
     std::function<void(int source, const std::string& cause)> on_failure;
   };
 

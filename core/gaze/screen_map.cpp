@@ -28,6 +28,12 @@ std::pair<cv::Mat1f, cv::Matx33d> widened(const DirectionMap& map, const Correct
 
 }  // namespace
 
+cv::Size ScreenMap::grid_size(cv::Size screen_px) {
+  const int long_side_px = std::max(screen_px.width, screen_px.height);
+  const auto nodes = [&](int side_px) { return (side_px * kLongSideSteps + long_side_px - 1) / long_side_px + 1; };
+  return {nodes(screen_px.width), nodes(screen_px.height)};
+}
+
 cv::Mat1f ScreenMap::mass() const {
   cv::Mat1f result = density * (step_px().x * step_px().y);
   for (cv::Mat1f edge : {result.row(0), result.row(result.rows - 1), result.col(0), result.col(result.cols - 1)})
@@ -44,11 +50,9 @@ cv::Point2d point_on_screen(const Rig& rig, const Observation& observation, Slop
 }
 
 ScreenMap project_to_screen(const Rig& rig, const Observation& observation, const Correction& correction) {
-  const double step_px = static_cast<double>(std::max(rig.screen_px.width, rig.screen_px.height)) / kLongSideSteps;
-  ScreenMap screen{
-      .density = cv::Mat1f(cvCeil(rig.screen_px.height / step_px) + 1, cvCeil(rig.screen_px.width / step_px) + 1),
-      .screen_px = rig.screen_px,
-      .point_px = point_on_screen(rig, observation, correction.mean)};
+  ScreenMap screen{.density = cv::Mat1f(ScreenMap::grid_size(rig.screen_px)),
+                   .screen_px = rig.screen_px,
+                   .point_px = point_on_screen(rig, observation, correction.mean)};
   const cv::Matx33d slope_from_screen = rig.slope_from_screen(observation.view, observation.eyes_in_camera_mm);
   const cv::Matx33d slope_from_node =
       slope_from_screen * cv::Matx33d::diag({screen.step_px().x, screen.step_px().y, 1});

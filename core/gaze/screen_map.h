@@ -12,6 +12,7 @@ struct ScreenMap {
   cv::Size screen_px;
   cv::Point2d point_px;  ///< The estimate, which may lie beside the screen.
 
+  static cv::Size grid_size(cv::Size screen_px);
   /// The probability around each node.
   cv::Mat1f mass() const;
   cv::Point2d step_px() const {

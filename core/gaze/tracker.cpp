@@ -2,6 +2,13 @@
 
 namespace gazemap {
 
+GazeEstimate GazeEstimate::of(const ScreenMap& map) {
+  return {.map = map,
+          .p_on_screen = std::min(1.0, cv::sum(map.mass())[0]),
+          .region_75 = smallest_region(map, 0.75),
+          .region_95 = smallest_region(map, 0.95)};
+}
+
 Tracker::Tracker(const TrackerOptions& options)
     : personal_(options.model, options.profile, options.device, options.threads),
       faces_(options.device),
@@ -23,10 +30,7 @@ GazeSample Tracker::track(const Frame& frame) {
   if (!sample.face || blinks_.update(sample.face->opening_mm, frame.time_s)) return sample;
   ScreenMap map = personal_.screen_map(*sample.face);
   if (smooth_) map = smoother_.update(map, frame.time_s);
-  sample.gaze = {.map = map,
-                 .p_on_screen = std::min(1.0, cv::sum(map.mass())[0]),
-                 .region_75 = smallest_region(map, 0.75),
-                 .region_95 = smallest_region(map, 0.95)};
+  sample.gaze = GazeEstimate::of(map);
   return sample;
 }
 

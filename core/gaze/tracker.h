@@ -10,10 +10,17 @@ namespace gazemap {
 
 enum class Status : std::uint8_t { kOk, kBlink, kNoFace };
 
+constexpr std::array<std::string_view, 3> kStatusNames{"ok", "blink", "no_face"};
+inline std::string_view status_name(Status status) { return kStatusNames.at(static_cast<size_t>(status)); }
+
 struct GazeEstimate {
   ScreenMap map;
   double p_on_screen = 0;
   Region region_75, region_95;
+
+  static GazeEstimate of(const ScreenMap& map);
+  /// Just past the edge is still a look at the edge.
+  bool is_on_screen() const { return cv::Rect2d({}, map.screen_px).contains(map.point_px) || p_on_screen > 0.25; }
 };
 
 /// The answer for one frame. Nothing in it is carried over from a frame that had one.

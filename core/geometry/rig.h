@@ -7,6 +7,7 @@ namespace gazemap {
 /// A screen with a camera in its plane, facing straight out. Screen pixels count from the top-left corner.
 struct Rig {
   static constexpr double kBezelMm = 12;
+  static constexpr int kMaxSidePx = 16384;
 
   cv::Size screen_px{1680, 1050};
   cv::Size2d screen_mm{474, 296};

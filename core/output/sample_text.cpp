@@ -1,7 +1,8 @@
 #include "core/output/sample_text.h"
 
-#include <QString>
 #include <nlohmann/json.hpp>
+
+#include "core/base/table.h"
 
 namespace gazemap {
 namespace {
@@ -39,21 +40,12 @@ Row rings_of(const Region& region) {
   return list;
 }
 
-std::string csv_cell(const Row& value) {
-  if (!value.is_string()) return value.is_null() ? "" : value.dump();
-  QString text = QString::fromStdString(value.get<std::string>());
-  // A spreadsheet would run a name that starts like a formula.
-  if (QStringLiteral("=+-@\t\r").contains(text.front())) text.prepend('\'');
-  const bool plain = text.toStdString().find_first_of(",\"\r\n") == std::string::npos;
-  return (plain ? text : '"' + text.replace('"', "\"\"") + '"').toStdString();
+std::string cell_of(const Row& value) {
+  if (value.is_string()) return csv_cell(value.get<std::string>());
+  return value.is_null() ? "" : value.dump();
 }
 
 }  // namespace
-
-std::string_view status_name(Status status) {
-  constexpr std::array<std::string_view, 3> kNames{"ok", "blink", "no_face"};
-  return kNames.at(static_cast<size_t>(status));
-}
 
 std::string header_line(RowFormat format) {
   if (format == RowFormat::kJsonLines) return "";
@@ -68,7 +60,7 @@ std::string sample_line(const GazeSample& sample, RowFormat format) {
   Row row = scalars_of(sample);
   if (format == RowFormat::kCsv) {
     std::string line;
-    for (const Row& value : row) line += csv_cell(value) + ",";
+    for (const Row& value : row) line += cell_of(value) + ",";
     line.back() = '\n';
     return line;
   }

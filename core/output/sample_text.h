@@ -6,8 +6,6 @@ namespace gazemap {
 
 enum class RowFormat : std::uint8_t { kCsv, kJsonLines };
 
-std::string_view status_name(Status status);
-
 /// Lines end with a line break. JSON Lines has no header.
 std::string header_line(RowFormat format);
 std::string sample_line(const GazeSample& sample, RowFormat format);

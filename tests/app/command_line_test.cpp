@@ -5,6 +5,7 @@
 #include "core/base/document.h"
 #include "core/base/image_codec.h"
 #include "core/base/table.h"
+#include "core/nets/onnx_export.h"
 #include "core/synth/jobs.h"
 #include "tests/support/faces.h"
 #include "tests/support/files.h"
@@ -110,6 +111,33 @@ TEST(CommandLine, BadInputIsNamedAndDestroysNothing) {
   }
   EXPECT_EQ(read_file(old), "precious");
   EXPECT_FALSE(read_image(image).empty());
+}
+
+TEST(CommandLine, AKilledRecordingKeepsEveryRowAndCanBeAnalysed) {
+  const Scratch scratch;
+  const std::string folder = scratch / "take";
+  const auto process =
+      start_program(GAZEMAP_PROGRAM, {"track", data_file("resources/demo.mp4"), "--realtime", "--record", folder});
+  QByteArray rows;
+  ASSERT_TRUE(QTest::qWaitFor([&] { return rows.append(process->readAllStandardOutput()).count('\n') > 60; }, 60'000));
+  process->kill();
+  process->waitForFinished();
+  EXPECT_EQ(gazemap({"export", folder, "-o", scratch / "samples.csv"}).exit_code, 0);
+  EXPECT_GE(std::ranges::count(read_file(scratch / "samples.csv"), '\n'),
+            rows.append(process->readAllStandardOutput()).count('\n'));
+
+  const Outcome outcome = gazemap({"analyse", folder, folder, "--area", "the middle=500,100,680,850", "--heat-map",
+                                   scratch / "heat.png", "--scan-path", scratch / "path.png"});
+  EXPECT_THAT(outcome.out, HasSubstr("\ntake,,the middle,500,100,680,850,1."));
+  for (const char* name : {"heat.png", "path.png"})
+    EXPECT_GT(cv::norm(read_image(scratch / name)(cv::Rect(740, 350, 200, 350)), cv::NORM_INF), 150);
+  EXPECT_THAT(gazemap({"export", folder, "-o", folder + "/samples.csv"}).err, HasSubstr("is an input too"));
+}
+
+TEST(CommandLine, ExportsAModelAsOnnx) {
+  const Scratch scratch;
+  EXPECT_EQ(gazemap({"export", "heatmap", "--output", scratch / "m.onnx"}).exit_code, 0);
+  EXPECT_TRUE(read_file(scratch / "m.onnx") == to_onnx(find_model("heatmap")));
 }
 
 TEST(CommandLine, ListsModels) {

@@ -158,8 +158,9 @@ TEST(LiveTracker, TakesTheNewestFrameAfterBeingBusy) {
   std::promise<void> sent;
   std::promise<void> release;
   std::promise<int> first_index;
-  LiveTracker live({}, {.on_sample = [&](int, const GazeSample& sample) { first_index.set_value(sample.frame.index); },
-                        .on_failure = [](int, const std::string&) {}});
+  LiveTracker live(
+      {}, {.on_sample = [&](int, const GazeSample& sample, Tracker&) { first_index.set_value(sample.frame.index); },
+           .on_failure = [](int, const std::string&) {}});
   live.post([&](Tracker&) {
     busy.set_value();
     sent.get_future().wait();

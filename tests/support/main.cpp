@@ -5,12 +5,17 @@
 #include <opencv2/core.hpp>
 #include <opencv2/core/utils/logger.hpp>
 
+#include "core/base/files.h"
+
 int main(int argc, char** argv) {
   testing::InitGoogleMock(&argc, argv);
   // Settings and profiles go to a throw-away home, never the developer's.
   const QTemporaryDir home;
   for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) qputenv(name, home.path().toUtf8());
-  if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) qputenv("QT_QPA_PLATFORM", "offscreen");
+  gazemap::write_file(home.filePath("user-dirs.dirs").toStdString(),
+                      "XDG_DOCUMENTS_DIR=\"" + home.filePath("documents").toStdString() + "\"\n");
+  const bool wants_x11 = GTEST_FLAG_GET(filter) == "UnderX11.*";
+  qputenv("QT_QPA_PLATFORM", wants_x11 ? "xcb" : "offscreen:configfile=" GAZEMAP_TEST_DATA "/monitors.json");
   const QApplication application(argc, argv);
   QApplication::setOrganizationName("gazemap-tests");
   cv::setNumThreads(1);

@@ -21,14 +21,14 @@ class WindowTest : public testing::Test {
  protected:
   enum class Camera : std::uint8_t { kWorking, kUnplugged, kFrozen };
 
-  void open(const ui::Source& source = {}) {
-    const auto factory = [this](const ui::Source& wanted) -> std::unique_ptr<FrameSource> {
+  void open(ui::WindowOptions options = {}) {
+    options.rig_given = true;
+    options.factory = [this](const ui::Source& wanted) -> std::unique_ptr<FrameSource> {
       if (wanted.kind != ui::Source::Kind::kCamera) return paced(open_source(wanted.address));
       return std::make_unique<RenderedCamera>(*this);
     };
     window_.reset();
-    window_ =
-        std::make_unique<ui::MainWindow>(ui::WindowOptions{.source = source, .rig_given = true, .factory = factory});
+    window_ = std::make_unique<ui::MainWindow>(options);
     window_->show();
   }
 

@@ -194,10 +194,10 @@ TEST_F(CalibrationWindow, LearnsFromClicksOnlyWhenAsked) {
 
 TEST(CalibrationTargets, SpanTheScreenWithinThirtySeconds) {
   for (const int count : {5, 9, 16}) {
-    const auto targets = ui::calibration_targets(count, {1680, 1050});
+    const auto targets = calibration_targets(count, {1680, 1050});
     EXPECT_EQ(targets.size(), count);
     EXPECT_GT(cv::boundingRect(std::vector<cv::Point2f>(targets.begin(), targets.end())).area(), 0.75 * 1680 * 1050);
-    EXPECT_LT(count * ui::TargetRun::kPerTarget, std::chrono::seconds(30));
+    EXPECT_LT(count * (TargetSequence::kSettle + TargetSequence::kHold), std::chrono::seconds(30));
   }
 }
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/base/document.h"
+#include "core/base/error.h"
+#include "core/base/json_types.h"
+#include "core/geometry/rig.h"
+
+namespace gazemap {
+
+inline Json rig_to_json(const Rig& rig) {
+  Json json{{"screen_px", rig.screen_px},
+            {"screen_mm", rig.screen_mm},
+            {"camera_mm", rig.camera_mm},
+            {"mirrored", rig.mirrored}};
+  if (rig.camera_fov_deg) json["camera_fov_deg"] = *rig.camera_fov_deg;
+  return json;
+}
+
+inline Rig rig_from_json(const Json& json) {
+  Rig rig{.screen_px = json.at("screen_px"),
+          .screen_mm = json.at("screen_mm"),
+          .camera_mm = json.at("camera_mm"),
+          .mirrored = json.at("mirrored")};
+  if (json.contains("camera_fov_deg")) rig.camera_fov_deg = json.at("camera_fov_deg").get<double>();
+  const bool sized = !rig.screen_px.empty() && !rig.screen_mm.empty() &&
+                     std::max(rig.screen_px.width, rig.screen_px.height) <= Rig::kMaxSidePx;
+  if (!sized || std::abs(rig.camera_fov_deg.value_or(90) - 90) > 89) throw Error("its screen or camera is impossible");
+  return rig;
+}
+
+}  // namespace gazemap
