@@ -22,7 +22,8 @@ void ProgressBar::operator()(int done, int total, const std::string& note) {
     first_done_ = done;
     start_ = now;
   }
-  if (done == first_done_ || (now < next_ && !(shown_ && done == total))) return;
+  const bool due = now >= next_ || (shown_ && done == total);
+  if (done == first_done_ || !due) return;
   next_ = now + std::chrono::milliseconds(on_terminal() ? 200 : 10'000);
   shown_ = true;
   const double rate = (done - first_done_) / std::chrono::duration<double>(now - start_).count();

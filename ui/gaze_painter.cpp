@@ -18,7 +18,7 @@ const QList<QRgb>& heat_colours() {
     cv::applyColorMap(levels * 0.85 + 38, ramp, cv::COLORMAP_VIRIDIS);
     QList<QRgb> table;
     for (int level = 0; level < 256; ++level) {
-      const cv::Vec3b bgr = ramp(level);
+      const cv::Vec3b& bgr = ramp(level);
       table.push_back(qRgba(bgr[2], bgr[1], bgr[0], cvRound(235 * std::pow(level / 255.0, 0.8))));
     }
     return table;

@@ -1,5 +1,6 @@
 #include "ui/profile_controls.h"
 
+#include <QFile>
 #include <QInputDialog>
 #include <QSettings>
 

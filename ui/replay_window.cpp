@@ -152,7 +152,7 @@ void ReplayWindow::load(std::vector<Path> folders) {
   play_->setChecked(false);
   for (QWidget* part : std::initializer_list<QWidget*>{centralWidget(), menuBar()}) part->setEnabled(false);
   loader_ = std::jthread([this, folders = std::move(folders)](const std::stop_token& stop) {
-    const auto post = [this](auto job) { QMetaObject::invokeMethod(this, job, Qt::QueuedConnection); };
+    const auto post = [this](const auto& job) { QMetaObject::invokeMethod(this, job, Qt::QueuedConnection); };
     const auto progress = [&](int done, int total) {
       if (stop.stop_requested()) throw Error("closed");
       if (done % 2000 == 0)

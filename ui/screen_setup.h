@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QPointer>
+#include <QScreen>
 #include <QWidget>
 
 #include "ui/window_options.h"

@@ -95,7 +95,7 @@ class VideoFile : public FrameSource {
     const int status = av_read_frame(format_.get(), packet_.get());
     const bool ours = status >= 0 && packet_->stream_index == stream_->index;
     if (status >= 0) {
-      const std::int64_t start = std::max<std::int64_t>({packet_->pts, packet_->dts, 0});
+      const auto start = std::max<std::int64_t>({packet_->pts, packet_->dts, 0});
       const double tick_s = av_q2d(format_->streams[packet_->stream_index]->time_base);
       read_to_s_ = std::max(read_to_s_, (static_cast<double>(start) + static_cast<double>(packet_->duration)) * tick_s);
     }

@@ -23,10 +23,11 @@ FaceDetector::FaceDetector() : dlib_(std::make_unique<Dlib>()) {
 FaceDetector::~FaceDetector() = default;
 
 std::vector<EyeCorners> FaceDetector::detect(const cv::Mat3b& bgr, Scan scan) {
-  constexpr double kLeniency = -0.35;  // The landmark network rejects what is not a face.
+  const double leniency = scan == Scan::kEqualised ? -0.7 : -0.35;  // The landmark network rejects what is not a face.
   constexpr size_t kMaxFaces = 12;
   // HOG sees faces from 80 pixels up, so the size of the scanned image sets the smallest face.
-  const double short_side_px = scan == Scan::kNear ? 320 : scan == Scan::kEnlarged ? 800 : 480;
+  constexpr std::array<double, kScans.size()> kShortSidesPx{320, 480, 480, 800};
+  const double short_side_px = kShortSidesPx.at(static_cast<size_t>(scan));
   const double scale =
       std::min({short_side_px / std::min(bgr.cols, bgr.rows), 3 * short_side_px / std::max(bgr.cols, bgr.rows), 3.0});
   if (scale * std::min(bgr.cols, bgr.rows) < 40) return {};
@@ -37,13 +38,14 @@ std::vector<EyeCorners> FaceDetector::detect(const cv::Mat3b& bgr, Scan scan) {
 
   const dlib::cv_image<unsigned char> image(grey);
   std::vector<dlib::rect_detection> boxes;
-  dlib_->hog(image, boxes, kLeniency);
+  dlib_->hog(image, boxes, leniency);
   boxes.resize(std::min(boxes.size(), kMaxFaces));
   std::vector<EyeCorners> faces;
   for (const auto& box : boxes) {
     const dlib::full_object_detection points = dlib_->five_points(image, box.rect);
     const auto point = [&](unsigned long part) {
-      return cropped(cv::Point2l(points.part(part).x(), points.part(part).y()), {}, 1 / scale);
+      const dlib::dpoint px = points.part(part);
+      return cropped({px.x(), px.y()}, {}, 1 / scale);
     };
     faces.push_back({point(2), point(3), point(1), point(0)});
   }

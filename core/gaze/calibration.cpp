@@ -16,27 +16,15 @@ struct AxisPrior {
   double bias;         ///< Between people.
   double gain;         ///< Of the axis's own estimate, around 1.
   double cross_gain;   ///< Of the other axis's.
-  double head_gain;    ///< Error per slope of the head along this axis.
+  double pose;         ///< The part of the bias that changes with the head's pose and distance.
   double map_stretch;  ///< Real frame-to-frame error, as a multiple of the map's own spread...
   double noise;        ///< ...plus this much whatever the map says.
   double drift;        ///< Since calibration.
 };
 
 constexpr std::array<AxisPrior, 2> kPriors{{
-    {.bias = 0.035,
-     .gain = 0.15,
-     .cross_gain = 0.05,
-     .head_gain = 0.1,
-     .map_stretch = 0.8,
-     .noise = 0.015,
-     .drift = 0.015},
-    {.bias = 0.07,
-     .gain = 0.2,
-     .cross_gain = 0.05,
-     .head_gain = 0.1,
-     .map_stretch = 0.7,
-     .noise = 0.015,
-     .drift = 0.03},
+    {.bias = 0.02, .gain = 0.13, .cross_gain = 0.05, .pose = 0.03, .map_stretch = 0.75, .noise = 0.015, .drift = 0.008},
+    {.bias = 0.07, .gain = 0.2, .cross_gain = 0.05, .pose = 0.05, .map_stretch = 0.65, .noise = 0.015, .drift = 0.015},
 }};
 
 constexpr double kStrayShare = 0.05;
@@ -44,18 +32,37 @@ constexpr double kStrayDensity = 1.5;  // Per unit of slope squared: stray looks
 constexpr double kMostSquares = 5;
 constexpr double kPriorTargets = 4;  // The usual person's noise weighs as much as this many targets.
 
+/// The waves are random Fourier features (Rahimi and Recht 2007). They make the pose's part of the bias a Gaussian
+/// process: what was learnt holds in the poses where it was learnt, and regions widen away from them.
 Terms terms_of(const Observation& observation) {
+  static const auto waves = [] {
+    const cv::Vec3d reach(0.14, 0.14, 0.17);  // Of the head's slopes and its log distance.
+    std::array<cv::Vec3d, Calibration::kWaves> drawn;
+    cv::RNG(0x9E3779B9)
+        .fill(cv::Mat(drawn, false), cv::RNG::NORMAL, cv::Scalar(),
+              cv::Scalar(1 / reach[0], 1 / reach[1], 1 / reach[2]));
+    return drawn;
+  }();
   const Slope usual(0, 0.18);
   const Slope look = observation.map.mean - usual;
-  return {1, look.x, look.y, observation.head.x, observation.head.y};
+  const cv::Vec3d pose(observation.head.x, observation.head.y, std::log(cv::norm(observation.eyes_in_camera_mm)));
+  Terms terms;
+  int next = 0;
+  for (const double linear : {1.0, look.x, look.y}) terms[next++] = linear;
+  for (const cv::Vec3d& wave : waves) {
+    terms[next++] = std::sin(wave.dot(pose));
+    terms[next++] = std::cos(wave.dot(pose));
+  }
+  return terms;
 }
 
-TermMatrix prior_covariance(int axis) {
+Terms prior_variances(int axis) {
   const AxisPrior& prior = kPriors.at(axis);
-  constexpr double kNegligible = 1e-3;
-  const Terms deviations = axis == 0 ? Terms(prior.bias, prior.gain, prior.cross_gain, prior.head_gain, kNegligible)
-                                     : Terms(prior.bias, prior.cross_gain, prior.gain, kNegligible, prior.head_gain);
-  return TermMatrix::diag(deviations.mul(deviations));
+  Terms deviations = Terms::all(prior.pose / std::sqrt(Calibration::kWaves));
+  deviations[0] = prior.bias;
+  deviations[1 + axis] = prior.gain;
+  deviations[2 - axis] = prior.cross_gain;
+  return deviations.mul(deviations);
 }
 
 double usual_variance(const Observation& observation, int axis) {
@@ -83,21 +90,20 @@ std::vector<std::span<Row>> split_by_target(std::span<const KnownLook> looks, st
   return targets;
 }
 
-struct NormalEquations {
-  TermMatrix precision;
-  Terms moment;
-
-  NormalEquations plus(std::span<const Row> rows, int axis, double scale) const {
-    NormalEquations sum = *this;
-    for (const Row& row : rows) {
-      const double weight = scale * row.share * row.trust / row.variance[axis];
-      sum.precision += row.terms * row.terms.t() * weight;
-      sum.moment += row.terms * (weight * row.error[axis]);
-    }
-    return sum;
+/// Bayes' rule for some rows. A `scale` of 1 over the noise's adds them to the fit, and its negative takes them out.
+void update(Calibration::Axis& fit, std::span<const Row> rows, int axis, double scale) {
+  for (const Row& row : rows) {
+    const double weight = scale * row.share * row.trust / row.variance[axis];
+    const Terms pull = fit.covariance * row.terms;
+    const Terms gain = pull * (weight / (1 + weight * row.terms.dot(pull)));
+    fit.weights += gain * (row.error[axis] - fit.weights.dot(row.terms));
+    fit.covariance -= gain * pull.t();
   }
-  TermMatrix covariance() const { return precision.inv(cv::DECOMP_CHOLESKY); }
-};
+}
+
+Calibration::Axis prior_fit(int axis, double noise_scale = 1) {
+  return {.covariance = TermMatrix::diag(prior_variances(axis)), .noise_scale = noise_scale};
+}
 
 cv::Vec2d median_of(std::span<const Row> rows) {
   std::array<std::vector<double>, 2> errors;
@@ -119,7 +125,7 @@ double weigh(Row& row, const cv::Vec2d& miss, const cv::Vec2d& variance) {
 
 }  // namespace
 
-Calibration::Calibration() : axes_{{{.covariance = prior_covariance(0)}, {.covariance = prior_covariance(1)}}} {}
+Calibration::Calibration() : axes_{prior_fit(0), prior_fit(1)} {}
 
 Calibration::Calibration(std::span<const KnownLook> looks) : Calibration() {
   constexpr int kRounds = 6;
@@ -136,12 +142,9 @@ Calibration::Calibration(std::span<const KnownLook> looks) : Calibration() {
 
   // Each target is judged by a fit to the others, so a stray look cannot vouch for itself, and noise is held-out noise.
   for (int round = 0; round <= kRounds; ++round) {
-    std::array<NormalEquations, 2> all;
     for (int axis = 0; axis < 2; ++axis) {
-      Axis& fit = axes_.at(axis);
-      all.at(axis) = NormalEquations{.precision = prior_covariance(axis).inv()}.plus(rows, axis, 1 / fit.noise_scale);
-      fit.covariance = all.at(axis).covariance();
-      fit.weights = fit.covariance * all.at(axis).moment;
+      Axis& fit = axes_.at(axis) = prior_fit(axis, axes_.at(axis).noise_scale);
+      update(fit, rows, axis, 1 / fit.noise_scale);
     }
     if (round == kRounds) break;
     held_out_.clear();
@@ -151,11 +154,7 @@ Calibration::Calibration(std::span<const KnownLook> looks) : Calibration() {
     const double evidence = kPriorTargets + static_cast<double>(targets.size()) - 1;
     for (const std::span<Row> target : targets) {
       std::array<Axis, 2> others = axes_;
-      for (int axis = 0; axis < 2; ++axis) {
-        const NormalEquations rest = all.at(axis).plus(target, axis, -1 / axes_.at(axis).noise_scale);
-        others.at(axis).covariance = rest.covariance();
-        others.at(axis).weights = others.at(axis).covariance * rest.moment;
-      }
+      for (int axis = 0; axis < 2; ++axis) update(others.at(axis), target, axis, -1 / others.at(axis).noise_scale);
       for (Row& row : target) {
         cv::Vec2d shift;
         cv::Vec2d variance;
@@ -179,7 +178,7 @@ Calibration::Calibration(std::span<const KnownLook> looks) : Calibration() {
   }
   for (int axis = 0; axis < 2; ++axis) {
     const Terms& weights = axes_.at(axis).weights;
-    log_score_ -= weights.dot(prior_covariance(axis).inv() * weights) / 2;
+    log_score_ -= weights.dot(weights.div(prior_variances(axis))) / 2;
   }
   for (const Row& row : rows) accepted_.push_back(row.trust > 0.5);
 }

@@ -40,17 +40,19 @@ class Calibration {
   /// How well the model explains the looks, for choosing between guesses at the rig.
   double log_score() const { return log_score_; }
 
-  static constexpr int kTerms = 5;
+  /// A constant, the two slopes, and the sines and cosines of some waves over the head's pose.
+  static constexpr int kWaves = 24;
+  static constexpr int kTerms = 3 + 2 * kWaves;
   using Terms = cv::Vec<double, kTerms>;
   using TermMatrix = cv::Matx<double, kTerms, kTerms>;
 
- private:
   struct Axis {
     Terms weights;
     TermMatrix covariance;
     double noise_scale = 1;  ///< Of variance, against the usual person.
   };
 
+ private:
   std::array<Axis, 2> axes_;
   Slope drift_;
   std::vector<Slope> held_out_;

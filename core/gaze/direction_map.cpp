@@ -12,7 +12,7 @@ DirectionMap DirectionMap::of(const cv::Mat1f& weights) {
     cv::reduce(map.probability, marginal, axis, cv::REDUCE_SUM);
     double mean = 0;
     double square = 0;
-    for (int cell = 0; cell < static_cast<int>(marginal.total()); ++cell) {
+    for (int cell = 0; cell < marginal.size().area(); ++cell) {
       const double slope = slope_from_cell(axis, axis) * cell + slope_from_cell(axis, 2);
       mean += marginal(cell) * slope;
       square += marginal(cell) * slope * slope;

@@ -28,11 +28,11 @@ void LiveTracker::post(std::function<void(Tracker&)> job) {
 void LiveTracker::play(const Opener& opener, int source, const std::stop_token& stop) {
   const auto frames = opener();
   int count = 0;
-  for (; auto frame = frames->next(); ++count) {
+  while (const auto frame = frames->next()) {
     const std::scoped_lock lock(mutex_);
     if (source != source_ || stop.stop_requested()) return;
-    restart_ = restart_ || count == 0;
-    newest_ = std::move(frame);
+    if (count++ == 0) restart_ = true;
+    newest_ = frame;
     changed_.notify_all();
   }
   std::this_thread::sleep_for(count > 1 ? 30ms : 250ms);  // The last frame gets its turn; a lone image is not raced.

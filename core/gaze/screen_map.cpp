@@ -6,8 +6,9 @@ namespace gazemap {
 namespace {
 
 constexpr int kLongSideSteps = 80;
-// Real errors have heavier tails than any map, so this share follows Student's t with 4 degrees of freedom.
+// Real errors have heavier tails than any map, so a share follows a wider Student's t with 4 degrees of freedom.
 constexpr double kTailShare = 0.25;
+constexpr double kTailWidth = 1.7;
 
 /// The map with the correction's added error blurred in, on a grid with room for the blur.
 std::pair<cv::Mat1f, cv::Matx33d> widened(const DirectionMap& map, const Correction& correction) {
@@ -61,15 +62,15 @@ ScreenMap project_to_screen(const Rig& rig, const Observation& observation, cons
                       cv::INTER_CUBIC | cv::WARP_INVERSE_MAP);
 
   const double body = (1 - kTailShare) * cv::determinant(cell_from_slope);
-  const double tail = kTailShare / (2 * std::numbers::pi * std::sqrt(correction.variance[0] * correction.variance[1]));
+  const cv::Vec2d tail_variance = correction.variance * (kTailWidth * kTailWidth);
+  const double tail = kTailShare / (2 * std::numbers::pi * std::sqrt(tail_variance[0] * tail_variance[1]));
   const double determinant = std::abs(cv::determinant(slope_from_screen));
   for (int y = 0; y < screen.density.rows; ++y) {
     for (int x = 0; x < screen.density.cols; ++x) {
       const cv::Vec3d ray = slope_from_node * cv::Vec3d(x, y, 1);
       const double nearness = ray[2] > 0 ? 1 / ray[2] : 0;
       const Slope miss = Slope(ray[0], ray[1]) * nearness - correction.mean;
-      const double falloff =
-          1 + (miss.x * miss.x / correction.variance[0] + miss.y * miss.y / correction.variance[1]) / 4;
+      const double falloff = 1 + (miss.x * miss.x / tail_variance[0] + miss.y * miss.y / tail_variance[1]) / 4;
       const double per_slope = body * std::max(0.F, screen.density(y, x)) + tail / (falloff * falloff * falloff);
       screen.density(y, x) = static_cast<float>(per_slope * determinant * nearness * nearness * nearness);
     }

@@ -6,6 +6,8 @@ namespace {
 constexpr double kMemoryS = 0.22;
 constexpr double kLongestGapS = 0.5;  // A blink is bridged; after more, the eyes may be anywhere.
 constexpr double kSaccadeJitters = 5;
+// Of the screen's diagonal. Estimates wander by a few degrees too slowly to show as steps; that is no saccade.
+constexpr double kLeastJitter = 0.012;
 constexpr double kSuspectShare = 0.3;
 
 ScreenMap blend(const ScreenMap& old, const ScreenMap& fresh, double share) {
@@ -29,14 +31,14 @@ ScreenMap Smoother::update(const ScreenMap& map, double time_s) {
   const double diagonal_px = std::hypot(map.screen_px.width, map.screen_px.height);
   const double elapsed_s = time_s - std::exchange(time_s_, time_s);
   const cv::Point2d step_px = map.point_px - std::exchange(last_px_, map.point_px);
-  if (!fused_ || fused_->screen_px != map.screen_px) jitter_px_ = cv::Point2d(1, 1) * (0.012 * diagonal_px);
+  if (!fused_ || fused_->screen_px != map.screen_px) jitter_px_ = cv::Point2d(1, 1) * (kLeastJitter * diagonal_px);
   if (!fused_ || fused_->screen_px != map.screen_px || elapsed_s < 0 || elapsed_s > kLongestGapS) {
     suspect_.reset();
     count_ = 1;
     return *(fused_ = map);
   }
-  track_jitter(jitter_px_.x, step_px.x, 0.004 * diagonal_px);
-  track_jitter(jitter_px_.y, step_px.y, 0.004 * diagonal_px);
+  track_jitter(jitter_px_.x, step_px.x, kLeastJitter * diagonal_px);
+  track_jitter(jitter_px_.y, step_px.y, kLeastJitter * diagonal_px);
 
   const std::optional<ScreenMap> suspect = std::exchange(suspect_, std::nullopt);
   if (distance_in_jitters(map.point_px, fused_->point_px) < kSaccadeJitters) {

@@ -29,7 +29,10 @@ struct GazeSample {
   std::optional<Face> face;
   std::optional<GazeEstimate> gaze;
 
-  Status status() const { return gaze ? Status::kOk : face ? Status::kBlink : Status::kNoFace; }
+  Status status() const {
+    if (!face) return Status::kNoFace;
+    return gaze ? Status::kOk : Status::kBlink;
+  }
 };
 
 struct TrackerOptions {

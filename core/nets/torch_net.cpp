@@ -94,9 +94,9 @@ at::Tensor TorchNet::apply(int index, const std::vector<at::Tensor>& values, boo
       // Answers need more digits than bfloat16 has.
       const auto type = options_.bfloat16 && !is_final(graph_, index) ? at::kBFloat16 : at::kFloat;
       const at::Tensor bias = own.gain.defined() ? at::Tensor() : own.bias.to(type);
-      const at::Tensor y = layer.op == Op::kLinear ? at::linear(x.to(type), own.weight.to(type), bias)
-                                                   : at::conv2d(channels_last(x.to(type)), own.weight.to(type), bias,
-                                                                layer.stride, layer.kernel / 2);
+      at::Tensor y = layer.op == Op::kLinear ? at::linear(x.to(type), own.weight.to(type), bias)
+                                             : at::conv2d(channels_last(x.to(type)), own.weight.to(type), bias,
+                                                          layer.stride, layer.kernel / 2);
       if (!own.gain.defined()) return y;
       return at::batch_norm(y, own.gain, own.bias, own.mean, own.variance, training, 0.03, kNormEpsilon, true);
     }

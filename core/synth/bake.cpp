@@ -16,7 +16,7 @@ namespace gazemap::synth {
 namespace {
 
 cv::Mat3b cut_texture(const cv::Mat3b& photo, const Fit& fit, const TextureLayout& layout) {
-  const double scale = layout.px_per_mm * fit.mm_per_side / photo.cols;
+  const double scale = layout.px_per_mm * fit.mm_per_side / static_cast<float>(photo.cols);
   cv::Mat3b source = photo.clone();
   if (scale < 0.8) cv::GaussianBlur(photo, source, {}, 0.4 / scale);
   const auto shift = [&](double origin_px, double origin, int side) {
@@ -174,7 +174,7 @@ std::vector<cv::Mat3f> bake_environments(const Path& folder) {
   if (!std::filesystem::is_directory(folder)) throw Error(std::format("{}: no such folder", folder.string()));
   std::vector<cv::Mat3f> environments;
   for (const Path& file : std::set<Path>(std::filesystem::directory_iterator(folder), {})) {
-    if (file.extension() != ".hdr" && file.extension() != ".exr") continue;
+    if (file.extension() != ".hdr") continue;
     cv::Mat radiance = cv::imread(file.string(), cv::IMREAD_COLOR | cv::IMREAD_ANYDEPTH);
     if (radiance.type() != CV_32FC3) throw Error(std::format("{}: not a radiance image", file.string()));
     cv::resize(radiance, radiance, {192, 96}, 0, 0, cv::INTER_AREA);
@@ -185,7 +185,7 @@ std::vector<cv::Mat3f> bake_environments(const Path& folder) {
     cv::divide(radiance, cv::mean(radiance) + cv::Scalar::all(1e-9), radiance);
     environments.emplace_back(radiance);
   }
-  if (environments.empty()) throw Error(std::format("{}: holds no .hdr or .exr file", folder.string()));
+  if (environments.empty()) throw Error(std::format("{}: holds no .hdr file", folder.string()));
   return environments;
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 /// Faker publishes female/512/1.jpg, which the landmark table calls female_1.jpg.
 std::string table_name(const Path& file) {
-  const std::string name = file.filename().string();
+  std::string name = file.filename().string();
   if (file.parent_path().filename() != "512") return name;
   return file.parent_path().parent_path().filename().string() + "_" + name;
 }

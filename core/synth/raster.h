@@ -31,6 +31,14 @@ class Raster {
   }
 
  private:
+  struct Triangle {
+    Vec3 a, ab, ac;
+    int number;
+
+    float area() const { return ab[0] * ac[1] - ab[1] * ac[0]; }
+  };
+  void draw_block(const Triangle& triangle, int x, int y);
+
   static constexpr int kBlock = 8;
   static constexpr float kFarMm = 1e30F;
 

@@ -69,7 +69,7 @@ void look_at(const Rig& rig, cv::Point2d target_px, cv::Point2d head_target_px, 
 
 cv::Mat3b render_clutter(const FacePack& pack, const Scene& scene, Random& random) {
   Camera wide = scene.camera;
-  wide.focal_px = random.log_uniform(0.1F, 1) * scene.size_px.width;
+  wide.focal_px = random.log_uniform(0.1F, 1) * static_cast<float>(scene.size_px.width);
   cv::Mat3f radiance = render_background(scene.room, wide, scene.size_px);
   if (random.chance(0.5F)) {
     // Hair, clothes and chins: what is left where a face was a moment ago.

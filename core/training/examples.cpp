@@ -34,7 +34,7 @@ void add_glare(FaceImage& face, Random& random) {
   const auto gap_px = static_cast<float>(eye_gap(face.corners_px));
   const std::array<cv::Scalar, 5> tints{
       {{1, 0.2, 0.1}, {1, 0.45, 0.2}, {1, 0.25, 0.5}, {0.4, 0.8, 0.35}, {0.75, 0.7, 0.7}}};
-  const cv::Scalar tint = tints.at(random.below(tints.size()));
+  const cv::Scalar& tint = tints.at(random.below(tints.size()));
   const float height = random.normal(0.04F, 0.1F);
   for (size_t eye = 0; eye < 2; ++eye) {
     if (random.chance(0.2F)) continue;

@@ -20,8 +20,8 @@ at::Tensor orthogonalised(const at::Tensor& update, at::ScalarType type) {
 
 }  // namespace
 
-Optimiser::Optimiser(std::vector<TorchNet::Parameter> parameters, const Recipe& recipe, bool bfloat16)
-    : parameters_(std::move(parameters)), recipe_(recipe), bfloat16_(bfloat16) {
+Optimiser::Optimiser(std::vector<TorchNet::Parameter> parameters, Recipe recipe, bool bfloat16)
+    : parameters_(std::move(parameters)), recipe_(std::move(recipe)), bfloat16_(bfloat16) {
   for (size_t i = 0; i < 2 * parameters_.size(); ++i) moments_.push_back(at::zeros_like(parameters_[i / 2].tensor));
 }
 

@@ -8,7 +8,7 @@ namespace gazemap {
 /// Adam, or Muon (Jordan et al. 2024) for hidden weight matrices and Adam for the rest. LibTorch has no Muon in C++.
 class Optimiser {
  public:
-  Optimiser(std::vector<TorchNet::Parameter> parameters, const Recipe& recipe, bool bfloat16);
+  Optimiser(std::vector<TorchNet::Parameter> parameters, Recipe recipe, bool bfloat16);
 
   /// Applies and clears the gradients. Steps count from 0.
   void step(std::int64_t number, std::int64_t total);

@@ -110,7 +110,7 @@ TrainingResult train(const TrainingJob& job, const std::function<bool(const Trai
   const Recipe& recipe = job.recipe;
   const at::Device device = torch_device(job.device);
   at::set_num_threads(job.threads);
-  at::globalContext().setFlushDenormal(true);  // The masks' tails would slow the CPU severalfold.
+  at::Context::setFlushDenormal(true);  // The masks' tails would slow the CPU severalfold.
   at::manual_seed(recipe.seed);
   TorchNet net(recipe.architecture.ends_with(".gazemodel") ? Model::load(recipe.architecture).graph
                                                            : make_architecture(recipe.architecture),

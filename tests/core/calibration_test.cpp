@@ -92,8 +92,7 @@ TEST(Calibration, RegionsGrowToStayTrueForANoisyPerson) {
       for (const auto& [observation, target] : subject.looks(kLooks, random)) {
         const ScreenMap map = project_to_screen({}, observation, calibration.correct(observation));
         const cv::Point2d target_px = point_on_screen({}, observation, observation.slope_to(target));
-        covered += cv::Vec2d(
-            cv::Vec2i(smallest_region(map, 0.75).contains(target_px), smallest_region(map, 0.95).contains(target_px)));
+        for (const int i : {0, 1}) covered[i] += smallest_region(map, i == 0 ? 0.75 : 0.95).contains(target_px) ? 1 : 0;
         areas[noise] += smallest_region(map, 0.75).area_px2();
       }
     }
@@ -101,6 +100,15 @@ TEST(Calibration, RegionsGrowToStayTrueForANoisyPerson) {
     EXPECT_NEAR(covered[1] / (kPeople * kLooks), 0.95, 0.05) << noise;
   }
   EXPECT_GT(areas[0.09F], 1.5 * areas[0.045F]);
+}
+
+TEST(Calibration, RegionsWidenAwayFromTheCalibratedPose) {
+  Random random(7);
+  const Calibration calibration(Subject().looks(16, random));
+  Observation observation = gaussian_observation({0, 0.3}, 0.05);
+  const double at_home = calibration.correct(observation).variance[1];
+  observation.head = {0.2, -0.25};
+  EXPECT_GT(calibration.correct(observation).variance[1], 1.5 * at_home);
 }
 
 TEST(Calibration, OnePointRemovesDrift) {

@@ -82,7 +82,8 @@ std::string blinks_in(const std::vector<double>& openings_mm) {
 
 TEST(Blinks, IncludeTheLidsWayDownAndUpButNotALookDown) {
   EXPECT_EQ(blinks_in({9, 9, 3.5, 0.5, 1, 4, 6, 8, 9}), "..BBBBB..");
-  EXPECT_EQ(blinks_in({9, 9, 5, 5, 5, 5}), "......");
+  EXPECT_EQ(blinks_in({9, 9, 5.5, 5, 6.5, 8, 9}), "..BBB..");
+  EXPECT_EQ(blinks_in({9, 9, 6.5, 6.5, 6.5, 6.5}), "......");
   EXPECT_EQ(blinks_in({9, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3}).substr(8), "....");
   EXPECT_EQ(blinks_in({0.5, 0.5, 8, 8}), "BB..");
 }

@@ -51,7 +51,7 @@ TEST(Events, NoisyFixationsAndBlinksAreFoundWhole) {
 TEST(Events, AGlanceAnAbsenceAndAGapAreNoFixations) {
   std::vector<GazePoint> points;
   for (int frame = 0; frame < 20; ++frame)
-    points.push_back({frame / 30.0, frame < 10 ? Status::kOk : Status::kNoFace, {frame / 2 * 300.0, 0}, 600});
+    points.push_back({frame / 30.0, frame < 10 ? Status::kOk : Status::kNoFace, {150.0 * (frame - frame % 2), 0}, 600});
   for (const double time_s : {5, 6, 7}) points.push_back({time_s, Status::kOk, {}, 600});
   EXPECT_TRUE(events_of(points).empty());
 }

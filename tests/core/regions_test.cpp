@@ -84,7 +84,8 @@ TEST(Smoother, CalmsAFixationWithoutShrinkingItsRegion) {
   double raw_px2 = 0;
   double fused_px2 = 0;
   for (int frame = 0; frame < 200; ++frame) {
-    raw.push_back({random.normal(800, 25), random.normal(500, 40)});
+    const cv::Point2d noise{random.normal(0, 25), random.normal(0, 40)};
+    raw.push_back(cv::Point2d(800, 500) + noise);
     fused.push_back(smoother.update(gaussian_screen({raw.back()}, 100), frame / 30.0));
     if (frame < 20) continue;
     raw_px2 += std::pow(cv::norm(raw[frame] - raw[frame - 1]), 2);

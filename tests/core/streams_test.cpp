@@ -18,7 +18,8 @@ namespace {
 GazeSample sample_at(cv::Point2d px) {
   ScreenMap map = gaussian_screen({px}, 80);
   map.density /= 2 * std::numbers::pi * 80 * 80;
-  return {.gaze = GazeEstimate::of(map)};
+  const Face face{{{}, Camera::for_image({640, 480}), {{{270, 240}, {300, 240}, {333, 240}, {363, 240}}}}};
+  return {.face = face, .gaze = GazeEstimate::of(map)};
 }
 
 class OpenGaze : public testing::Test {

@@ -7,6 +7,7 @@
 #include <QLabel>
 #include <QTest>
 #include <atomic>
+#include <opencv2/imgproc.hpp>
 #include <thread>
 
 #include "tests/support/faces.h"

@@ -68,6 +68,7 @@ TEST_F(WindowTest, TheCaptureWindowShowsEachStyleOnBlack) {
 
 // Run by its own ctest entry, under Xvfb with a window manager.
 class UnderX11 : public WindowTest {
+ protected:
   void SetUp() override {
     if (QGuiApplication::platformName() != "xcb") GTEST_SKIP() << "needs an X server of its own";
   }
