@@ -13,8 +13,9 @@ using TermMatrix = Calibration::TermMatrix;
 
 /// What is expected of real faces along one axis, as deviations in slope. docs/accuracy.md says where they come from.
 struct AxisPrior {
-  double bias;         ///< Between people.
-  double gain;         ///< Of the axis's own estimate, around 1.
+  double offset;  ///< Not a deviation: networks that learnt from renders read real faces as looking this much too high.
+  double bias;    ///< Between people.
+  double gain;    ///< Of the axis's own estimate, around 1.
   double cross_gain;   ///< Of the other axis's.
   double pose;         ///< The part of the bias that changes with the head's pose and distance.
   double map_stretch;  ///< Real frame-to-frame error, as a multiple of the map's own spread...
@@ -23,8 +24,22 @@ struct AxisPrior {
 };
 
 constexpr std::array<AxisPrior, 2> kPriors{{
-    {.bias = 0.02, .gain = 0.13, .cross_gain = 0.05, .pose = 0.03, .map_stretch = 0.75, .noise = 0.015, .drift = 0.008},
-    {.bias = 0.07, .gain = 0.2, .cross_gain = 0.05, .pose = 0.05, .map_stretch = 0.65, .noise = 0.015, .drift = 0.015},
+    {.offset = 0,
+     .bias = 0.025,
+     .gain = 0.13,
+     .cross_gain = 0.05,
+     .pose = 0.03,
+     .map_stretch = 0.75,
+     .noise = 0.015,
+     .drift = 0.008},
+    {.offset = 0.06,
+     .bias = 0.055,
+     .gain = 0.2,
+     .cross_gain = 0.05,
+     .pose = 0.05,
+     .map_stretch = 0.65,
+     .noise = 0.015,
+     .drift = 0.015},
 }};
 
 constexpr double kStrayShare = 0.05;
@@ -102,7 +117,9 @@ void update(Calibration::Axis& fit, std::span<const Row> rows, int axis, double 
 }
 
 Calibration::Axis prior_fit(int axis, double noise_scale = 1) {
-  return {.covariance = TermMatrix::diag(prior_variances(axis)), .noise_scale = noise_scale};
+  Calibration::Axis fit{.covariance = TermMatrix::diag(prior_variances(axis)), .noise_scale = noise_scale};
+  fit.weights[0] = kPriors.at(axis).offset;
+  return fit;
 }
 
 cv::Vec2d median_of(std::span<const Row> rows) {
@@ -177,7 +194,7 @@ Calibration::Calibration(std::span<const KnownLook> looks) : Calibration() {
     for (int axis = 0; axis < 2; ++axis) axes_.at(axis).noise_scale = squares[axis] / evidence;
   }
   for (int axis = 0; axis < 2; ++axis) {
-    const Terms& weights = axes_.at(axis).weights;
+    const Terms weights = axes_.at(axis).weights - prior_fit(axis).weights;
     log_score_ -= weights.dot(weights.div(prior_variances(axis))) / 2;
   }
   for (const Row& row : rows) accepted_.push_back(row.trust > 0.5);

@@ -50,7 +50,9 @@ TEST(Regions, HoldTheirShareOfDrawsFromAnyMap) {
 }
 
 ScreenMap uncalibrated(const Observation& observation) {
-  return project_to_screen({}, observation, Calibration().correct(observation));
+  Correction correction = Calibration().correct(observation);
+  correction.mean = observation.map.mean;
+  return project_to_screen({}, observation, correction);
 }
 
 TEST(ScreenMap, KeepsProbabilityAndLosesItOverTheEdge) {
