@@ -12,6 +12,12 @@
 
 namespace gazemap::ui {
 
+namespace {
+
+Path demo_profile() { return data_file("resources/demo.profile"); }
+
+}  // namespace
+
 ProfileControls::ProfileControls(Session& session, ScreenSetup& setup, const WindowOptions& options)
     : session_(session),
       setup_(setup),
@@ -102,8 +108,8 @@ QString ProfileControls::name() const {
 void ProfileControls::follow_source(const Source& source) {
   latest_.reset();
   update_actions();
-  // A profile is one person's: the camera's user gets theirs, and the demo's face nobody's.
-  Path file = source.kind == Source::Kind::kDemo ? "" : options_.profile_file;
+  // A profile is one person's: the camera's user gets theirs, and the demo's face its own.
+  Path file = source.kind == Source::Kind::kDemo ? demo_profile() : options_.profile_file;
   if (file.empty() && source.kind == Source::Kind::kCamera)
     file = QSettings().value("profile").toString().toStdU16String();
   select(std::filesystem::exists(file) ? file : "");
@@ -132,8 +138,8 @@ void ProfileControls::refill() {
   }
   if (unsaved_) addItem(file_.empty() ? "Unsaved calibration" : name() + " (changed)");
   setCurrentIndex(unsaved_ ? count() - 1 : findData(text_of(file_)));
-  save_->setEnabled(unsaved_);
-  delete_->setEnabled(!file_.empty());
+  save_->setEnabled(unsaved_ && file_ != demo_profile());
+  delete_->setEnabled(!file_.empty() && file_ != demo_profile());
 }
 
 void ProfileControls::calibrate() {

@@ -44,7 +44,7 @@ std::vector<EyeCorners> FaceDetector::detect(const cv::Mat3b& bgr, Scan scan) {
   for (const auto& box : boxes) {
     const dlib::full_object_detection points = dlib_->five_points(image, box.rect);
     const auto point = [&](unsigned long part) {
-      const dlib::dpoint px = points.part(part);
+      const auto px = dlib::dpoint(points.part(part));
       return cropped({px.x(), px.y()}, {}, 1 / scale);
     };
     faces.push_back({point(2), point(3), point(1), point(0)});

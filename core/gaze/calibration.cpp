@@ -25,7 +25,7 @@ struct AxisPrior {
 
 constexpr std::array<AxisPrior, 2> kPriors{{
     {.offset = 0,
-     .bias = 0.025,
+     .bias = 0.018,
      .gain = 0.13,
      .cross_gain = 0.05,
      .pose = 0.03,
@@ -33,7 +33,7 @@ constexpr std::array<AxisPrior, 2> kPriors{{
      .noise = 0.015,
      .drift = 0.008},
     {.offset = 0.06,
-     .bias = 0.055,
+     .bias = 0.042,
      .gain = 0.2,
      .cross_gain = 0.05,
      .pose = 0.05,

@@ -27,13 +27,10 @@ Graph heatmap() {
   return graph;
 }
 
-/// Each half of the eyes' band passes through the same residual tower, the second as its mirror image.
+/// A residual network on a band that takes in the brows and the bridge of the nose, which tell the head's pose.
 Graph heatmap_plus() {
   Graph graph;
-  const CropSpec first_eye{.size_px = {56, 40}, .eye_gap_px = 64, .between_eyes_px = {57.5, 20.5}};
-  CropSpec second_eye = first_eye;
-  second_eye.flipped = true;
-  int eyes = graph.input({.views = {first_eye, second_eye}});
+  int eyes = graph.input({.views = {{.size_px = {112, 48}, .eye_gap_px = 64, .between_eyes_px = {55.5, 21.5}}}});
   eyes = graph.residual_block(graph.conv(graph.conv(eyes, 32, 5, 2), 48, 3, 2));
   const int lateral = graph.conv(eyes, 4, 1);  // Carries fine positions past the strides.
   eyes = graph.conv(graph.residual_block(graph.conv(eyes, 80, 3, 2)), 96, 3, 2);

@@ -31,7 +31,10 @@ void Raster::draw(const Vertices& projected, const Triangles& triangles, int fir
 // Without branches: triangles are so small that guessing their outlines costs more than drawing whole blocks.
 inline void Raster::draw_block(const Triangle& triangle, int x, int y) {
   constexpr float kSeam = -1e-4F;  // Rounding must not open cracks between neighbours.
-  const auto [a, ab, ac, number] = triangle;
+  const Vec3 a = triangle.a;
+  const Vec3 ab = triangle.ab;
+  const Vec3 ac = triangle.ac;
+  const int number = triangle.number;
   const float scale = 1 / triangle.area();
   const float dy = static_cast<float>(y) - a[1];
   const size_t first = y * stride_ + x;

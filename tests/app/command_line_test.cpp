@@ -41,11 +41,12 @@ double mean_error_px(const std::vector<Json>& rows, const std::vector<cv::Point2
 }
 
 TEST(CommandLine, TracksTheDemoClip) {
-  const Outcome outcome = gazemap({"track", data_file("resources/demo.mp4"), "--format", "jsonl"});
+  const Outcome outcome = gazemap({"track", data_file("resources/demo.mp4"), "--profile",
+                                   data_file("resources/demo.profile"), "--format", "jsonl"});
   const auto rows = rows_of(outcome.out);
   const auto targets = targets_in(data_file("resources/demo.csv"));
   ASSERT_EQ(rows.size(), targets.size()) << outcome.err;
-  EXPECT_LT(mean_error_px(rows, targets), 170);
+  EXPECT_LT(mean_error_px(rows, targets), 120);
   EXPECT_EQ(rows[30]["frame"], 30);
   EXPECT_EQ(rows[30]["time_s"], 1.0);
   EXPECT_EQ(rows[30]["region_95"].at(0).at(0).size(), 2);
@@ -117,7 +118,8 @@ TEST(CommandLine, AKilledRecordingKeepsEveryRowAndCanBeAnalysed) {
   const Scratch scratch;
   const std::string folder = scratch / "take";
   const auto process =
-      start_program(GAZEMAP_PROGRAM, {"track", data_file("resources/demo.mp4"), "--realtime", "--record", folder});
+      start_program(GAZEMAP_PROGRAM, {"track", data_file("resources/demo.mp4"), "--realtime", "--profile",
+                                      data_file("resources/demo.profile"), "--record", folder});
   QByteArray rows;
   ASSERT_TRUE(QTest::qWaitFor([&] { return rows.append(process->readAllStandardOutput()).count('\n') > 60; }, 60'000));
   process->kill();

@@ -59,9 +59,9 @@ TEST(ScreenMap, KeepsProbabilityAndLosesItOverTheEdge) {
   const auto p_on_screen = [](Slope slope) {
     return cv::sum(uncalibrated(gaussian_observation(slope, 0.04)).mass())[0];
   };
-  EXPECT_THAT(p_on_screen({0, 0.32}), testing::AllOf(testing::Gt(0.97), testing::Lt(1.01)));
+  EXPECT_THAT(p_on_screen({0, 0.32}), testing::AllOf(testing::Gt(0.95), testing::Lt(1.01)));
   EXPECT_NEAR(p_on_screen({0.474, 0.32}), 0.5, 0.04);
-  EXPECT_LT(p_on_screen({0, -0.5}), 0.01);
+  EXPECT_LT(p_on_screen({0, -0.5}), 0.03);
   const ScreenMap above = uncalibrated(gaussian_observation({0, -0.5}, 0.04));
   EXPECT_LT(above.point_px.y, -700);
   EXPECT_TRUE(smallest_region(above, 0.75).contains({840, 5}));

@@ -20,6 +20,9 @@ namespace gazemap::test {
 /// The real window, with a rendered person in front of its camera.
 class WindowTest : public testing::Test {
  protected:
+  /// This portrait looks a little past its camera, so every model reads it about 9 degrees off until calibrated.
+  static constexpr double kUncalibratedPx = 400;
+
   enum class Camera : std::uint8_t { kWorking, kUnplugged, kFrozen };
 
   void open(ui::WindowOptions options = {}) {
@@ -52,7 +55,7 @@ class WindowTest : public testing::Test {
     throw std::logic_error("the window has no such action");
   }
 
-  static bool eventually(const std::function<bool()>& condition) { return QTest::qWaitFor(condition, 60'000); }
+  static bool eventually(const std::function<bool()>& condition) { return QTest::qWaitFor(condition, 40'000); }
   bool state_becomes(const QString& title) const {
     return eventually([&] { return find<QLabel>("state").text() == title; });
   }

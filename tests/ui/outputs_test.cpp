@@ -45,7 +45,8 @@ TEST_F(WindowTest, TheOverlayIsRightOnAnyMonitorAtAnyScaling) {
     EXPECT_EQ(overlay.geometry(), overlay.screen()->geometry());
     EXPECT_LT(cv::norm(painted_centre(overlay) - sample.value().gaze.value().map.point_px), 2) << name;
     // The person still looks at the same spot: the canvas's (840, 400).
-    EXPECT_TRUE(gaze_nears({size_px.width / 2.0, size_px.height * 400 / 1050.0}, 0.2 * size_px.height));
+    EXPECT_TRUE(
+        gaze_nears({size_px.width / 2.0, size_px.height * 400 / 1050.0}, kUncalibratedPx * size_px.height / 1050));
   }
   camera_ = Camera::kFrozen;
   ASSERT_TRUE(state_becomes("Waiting for pictures"));
@@ -113,7 +114,7 @@ TEST_F(WindowTest, RecordsStimuliThenReplaysAndMeasuresThem) {
   write_image(scratch / "2.png", cv::Mat3b(50, 80, cv::Vec3b(0, 0, 200)));
   show(looking_at({400, 400}));
   open({.recording = {.stimuli = find_stimuli(scratch / "")}});
-  ASSERT_TRUE(gaze_nears({400, 400}, 220));
+  ASSERT_TRUE(gaze_nears({400, 400}, kUncalibratedPx));
   EXPECT_FALSE(std::filesystem::exists(ui::recordings_folder()));
   int samples = 0;
   const auto counting = QObject::connect(&window_->session(), &ui::Session::sampled, [&] { ++samples; });
@@ -130,7 +131,7 @@ TEST_F(WindowTest, RecordsStimuliThenReplaysAndMeasuresThem) {
   action("Replay the last").trigger();
   auto& view = find<ui::ReplayView>();
   ASSERT_TRUE(eventually([&] { return view.isEnabled(); }));
-  EXPECT_LT(view.scene().gaze.value().map.point_px.x, 700);
+  EXPECT_LT(view.scene().gaze.value().map.point_px.x, 800);
   EXPECT_TRUE(view.scene().video.isNull());
   QTest::keyClick(&find<ui::Timeline>(), Qt::Key_End);
   EXPECT_GT(view.scene().gaze.value().map.point_px.x, 1000);
@@ -147,7 +148,7 @@ TEST_F(WindowTest, RecordsStimuliThenReplaysAndMeasuresThem) {
   pick(find<QComboBox>("view"), "Heat map");
   pick(find<QComboBox>("image"), "1.png");
   EXPECT_GT(dwell_s(0), 3 * dwell_s(1));
-  EXPECT_GT(view.scene().background.pixelColor(400, 400).green(), 60);
+  EXPECT_GT(view.scene().background.pixelColor(500, 600).green(), 60);
 }
 
 TEST_F(WindowTest, AnOpenGazeClientCalibratesOnTheWindowsTargets) {

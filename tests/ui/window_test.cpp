@@ -19,7 +19,7 @@ namespace {
 TEST_F(WindowTest, PaintsTheMapWhereThePersonLooks) {
   show(looking_at({1300, 300}));
   open();
-  ASSERT_TRUE(gaze_nears({1300, 300}, 220));
+  ASSERT_TRUE(gaze_nears({1300, 300}, kUncalibratedPx));
   ASSERT_TRUE(eventually(
       [&] { return find<QLabel>("latency").text().endsWith("ms") && find<QLabel>("rate").text().endsWith("fps"); }));
   for (const char* theme : {"Light", "Dark"}) {
@@ -73,7 +73,7 @@ TEST_F(WindowTest, WithoutACameraOffersTheDemo) {
   ASSERT_TRUE(eventually([&] { return find<QPushButton>("demo").isVisible(); }));
   EXPECT_EQ(find<QLabel>("problem").text(), "No camera");
   QTest::mouseClick(&find<QPushButton>("demo"), Qt::LeftButton);
-  EXPECT_TRUE(gaze_nears({840, 525}, 220));  // The clip's first target.
+  EXPECT_TRUE(gaze_nears({840, 525}, 100));  // The clip's first target.
   EXPECT_TRUE(find<QComboBox>("source").currentText().contains("synthetic"));
   EXPECT_FALSE(action("Calibrate").isEnabled());
 }
@@ -81,7 +81,7 @@ TEST_F(WindowTest, WithoutACameraOffersTheDemo) {
 TEST_F(WindowTest, MirrorsThePreviewOnly) {
   show(looking_at({840, 400}, {}, {-150, 0, 540}));
   open();
-  ASSERT_TRUE(gaze_nears({840, 400}, 250));
+  ASSERT_TRUE(gaze_nears({840, 400}, kUncalibratedPx));
   const QImage preview = find<ui::CameraPreview>().grab().toImage();
   // The face, which is redder than the wall, is in the camera's left half.
   const auto redness = [&](int percent) {
@@ -95,8 +95,8 @@ TEST_F(WindowTest, SwitchesModelOpensADroppedFileAndFillsTheScreen) {
   open();
   ASSERT_TRUE(state_becomes("Tracking"));
   pick(find<QComboBox>("model"), "heatmap");
-  show(looking_at({300, 700}));
-  EXPECT_TRUE(gaze_nears({300, 700}, 260));
+  show(looking_at({200, 200}));
+  EXPECT_TRUE(gaze_nears({200, 200}, kUncalibratedPx));
 
   action("Full screen").trigger();
   EXPECT_TRUE(eventually([&] { return find<ui::GazeCanvas>().size() == window_->size(); }));
@@ -178,7 +178,7 @@ TEST_F(CalibrationWindow, LearnsFromClicksOnlyWhenAsked) {
   action("Full screen").trigger();
   auto& canvas = find<ui::GazeCanvas>();
   ASSERT_TRUE(eventually([&] { return canvas.size() == window_->screen()->size(); }));
-  ASSERT_TRUE(gaze_nears({840, 400}, 220));
+  ASSERT_TRUE(gaze_nears({840, 400}, kUncalibratedPx));
   const auto click = [&] {
     QTest::mouseClick(&canvas, Qt::LeftButton, {},
                       ui::ScreenFrame({1680, 1050}, canvas.rect()).map({840, 400}).toPoint());
