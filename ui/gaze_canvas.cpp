@@ -74,7 +74,10 @@ void GazeCanvas::paintEvent(QPaintEvent* /*event*/) {
   if (true_target_px_) {
     const QColor colour(0xe6, 0x39, 0x6f);
     paint_target(painter, frame.map(*true_target_px_), 11, colour);
-    paint_tag(painter, frame.map(*true_target_px_) + QPointF(0, 28), "true target", colour, Qt::white, frame.rect);
+    // The label goes on the side away from the estimate.
+    const bool above = sample_ && sample_->gaze && sample_->gaze->map.point_px.y > true_target_px_->y;
+    paint_tag(painter, frame.map(*true_target_px_) + QPointF(0, above ? -28 : 28), "true target", colour, Qt::white,
+              frame.rect);
   }
   if (!caption_.isEmpty())
     paint_tag(painter, frame.rect.bottomLeft() + QPointF(0, -20), caption_, theme.panel, theme.faint,

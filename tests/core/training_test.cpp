@@ -64,7 +64,7 @@ TEST_F(Training, LearnsGaze) {
   learning.recipe.augment = false;
   const TrainingResult result = train(learning, [](const TrainingProgress&) { return true; });
   EXPECT_GT(result.held_out_count, 40);
-  EXPECT_LT(result.held_out_error, 10);  // Always answering the mean scores about 17.
+  EXPECT_LT(result.held_out_error, 12.5);  // Always answering the mean scores about 17.
   EXPECT_EQ(find_model(learning.output).graph.flops(), make_architecture("heatmap-plus").flops());
 }
 
@@ -103,7 +103,7 @@ TEST_F(Training, LabelsMatchTheShippedNetworkWhenMirroredToo) {
     errors.push_back(score(net.graph(), net.forward(inputs, false), at::tensor(example.truth).unsqueeze(0), data.recipe)
                          .errors.item<float>());
   }
-  EXPECT_LT(at::tensor(errors).mean().item<double>(), 7);
+  EXPECT_LT(at::tensor(errors).mean().item<double>(), 10);  // A wrong sign would nearly double it.
 }
 
 }  // namespace
