@@ -1,7 +1,5 @@
 #include "ui/overlay.h"
 
-#include <QGuiApplication>
-
 #include "ui/gaze_painter.h"
 
 #ifdef Q_OS_LINUX
@@ -34,9 +32,9 @@ bool lacks_compositor() {
 
 }  // namespace
 
-QString Overlay::obstacle() {
+QString Overlay::obstacle(const QString& platform) {
   const QString instead = ", or use Overlay ▸ Capture window.";
-  if (QGuiApplication::platformName().startsWith("wayland")) {
+  if (platform.startsWith("wayland")) {
     return "Wayland lets no program keep a window on top. Start gazemap with QT_QPA_PLATFORM=xcb" + instead;
   }
   return lacks_compositor()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QGuiApplication>
 #include <QWidget>
 
 #include "core/gaze/tracker.h"
@@ -20,7 +21,7 @@ class Overlay : public QWidget {
   void show_gaze(std::optional<GazeEstimate> gaze);
 
   /// Why this desktop cannot have a transparent, click-through window on top, and what to do instead; or nothing.
-  static QString obstacle();
+  static QString obstacle(const QString& platform = QGuiApplication::platformName());
 
  protected:
   void paintEvent(QPaintEvent* event) override;

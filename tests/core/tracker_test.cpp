@@ -61,6 +61,24 @@ TEST(Tracker, RegionsWidenWhenThePictureIsWorse) {
   EXPECT_GT(area_px2(looking_at({840, 250}, {}, {0, 0, 800})), 1.3 * clear_px2);
 }
 
+TEST(Tracker, GlareOnGlassesWidensTheRegionButKeepsTheFace) {
+  Tracker tracker({.stills = true});
+  Random random(3);
+  synth::Person wearer = person();
+  synth::Glasses& glasses = wearer.glasses.emplace(synth::Glasses::random(random));
+  glasses.tilt_rad = 0.03F;
+  glasses.surface_radii_mm = {500, 200};
+  synth::Scene scene = looking_at({840, 250});
+  scene.room.screen = cv::Mat3f(1, 1, synth::Colour::all(4));
+  const auto area_px2 = [&](const synth::Colour& coating) {
+    glasses.coating = coating;
+    return tracker.track(frame_of(synth::render(pack().mesh, wearer, scene, random).face.bgr))
+        .gaze.value()
+        .region_75.area_px2();
+  };
+  EXPECT_GT(area_px2({0.1F, 0.04F, 0.02F}), 1.05 * area_px2({}));
+}
+
 TEST(Tracker, AdvisesOnLightAndDistance) {
   Tracker tracker({.stills = true});
   const auto advice = [&](const synth::Scene& scene) {

@@ -67,6 +67,10 @@ TEST_F(WindowTest, TheCaptureWindowShowsEachStyleOnBlack) {
   }
 }
 
+TEST(Overlay, SaysWhatToDoOnWayland) {
+  EXPECT_THAT(ui::Overlay::obstacle("wayland-egl").toStdString(), testing::HasSubstr("QT_QPA_PLATFORM=xcb"));
+}
+
 // Run by its own ctest entry, under Xvfb with a window manager.
 class UnderX11 : public WindowTest {
  protected:
@@ -153,7 +157,7 @@ TEST_F(WindowTest, RecordsStimuliThenReplaysAndMeasuresThem) {
 
 TEST_F(WindowTest, AnOpenGazeClientCalibratesOnTheWindowsTargets) {
   const int port = free_port();
-  const cv::Point2d bias_px(120, -120);
+  const cv::Point2d bias_px(-60, 0);  // On top of the portrait's own.
   open({.streams = {std::format("opengaze:{}", port)}});
   ASSERT_TRUE(state_becomes("Tracking"));
   for (QWidget* widget : QApplication::topLevelWidgets()) {

@@ -136,7 +136,7 @@ class CalibrationWindow : public WindowTest {
 };
 
 TEST_F(CalibrationWindow, SavesReloadsAndDeletesAProfile) {
-  const cv::Point2d bias_px(130, -130);
+  const cv::Point2d bias_px(-60, 0);  // On top of the portrait's own.
   const QString name = "../Zoë <b>";
   open();
   run_five_points(bias_px);
