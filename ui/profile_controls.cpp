@@ -98,6 +98,13 @@ void ProfileControls::note_new_calibration() {
   session_.run([](Tracker& /*tracker*/) {});  // Fetches the tracker's profile.
 }
 
+void ProfileControls::note_saved(const Path& file) {
+  file_ = file;
+  unsaved_ = false;
+  QSettings().setValue("profile", text_of(file_));
+  refill();
+}
+
 QString ProfileControls::name() const {
   for (const QString& known : profile_names()) {
     if (profile_file(known) == file_) return known;
@@ -146,12 +153,8 @@ void ProfileControls::calibrate() {
   const bool locate_camera = !options_.camera_placed && !setup_.is_measured();
   auto* dialog = new CalibrationDialog(session_, setup_.rig_without_profile(Source::Kind::kCamera), locate_camera,
                                        name(), window());
-  connect(dialog, &CalibrationDialog::saved, this, [this](const QString& saved_name) {
-    file_ = profile_file(saved_name);
-    unsaved_ = false;
-    QSettings().setValue("profile", text_of(file_));
-    refill();
-  });
+  connect(dialog, &CalibrationDialog::saved, this,
+          [this](const QString& saved_name) { note_saved(profile_file(saved_name)); });
   connect(dialog, &CalibrationDialog::kept_unsaved, this, &ProfileControls::note_new_calibration);
   setup_.show_full_screen(*dialog);
 }
@@ -182,10 +185,7 @@ void ProfileControls::save() {
     if (!profile_names().contains(chosen)) file = profile_file(chosen);
   }
   if (!attempt(window(), "Cannot save the profile", [&] { save_profile(session_.profile(), file); })) return;
-  file_ = file;
-  unsaved_ = false;
-  QSettings().setValue("profile", text_of(file_));
-  refill();
+  note_saved(file);
   emit message("Saved. " + notice);
 }
 

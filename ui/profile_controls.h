@@ -32,6 +32,7 @@ class ProfileControls : public QComboBox {
   QString name() const;
   void follow_source(const Source& source);
   void select(const Path& file);
+  void note_saved(const Path& file);
   void refill();
   void calibrate();
   void save();

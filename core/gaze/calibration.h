@@ -21,7 +21,7 @@ struct Correction {
 };
 
 /// One person's bias, by robust Bayesian regression of the network's error. With no looks it is the prior, which
-/// corrects nothing and is as wide as people differ; so a few looks can only help.
+/// corrects only the usual offset and is as wide as people differ.
 class Calibration {
  public:
   Calibration();
