@@ -6,8 +6,8 @@
 #include "app/commands.h"
 #include "app/progress_bar.h"
 #include "core/base/error.h"
-#include "ui/replay_window.h"
-#include "ui/study_painter.h"
+#include "ui/replay/replay_window.h"
+#include "ui/replay/study_painter.h"
 
 namespace gazemap::app {
 namespace {

@@ -6,9 +6,9 @@
 #include "app/options.h"
 #include "app/progress_bar.h"
 #include "core/base/error.h"
-#include "core/base/image_codec.h"
 #include "core/dataset/targets.h"
-#include "ui/gaze_painter.h"
+#include "core/imaging/image_codec.h"
+#include "ui/common/gaze_painter.h"
 
 namespace gazemap::app {
 namespace {

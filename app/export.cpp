@@ -3,7 +3,7 @@
 #include "app/commands.h"
 #include "app/options.h"
 #include "core/base/error.h"
-#include "core/nets/onnx_export.h"
+#include "core/inference/onnx_export.h"
 #include "core/recording/exports.h"
 
 namespace gazemap::app {

@@ -7,14 +7,21 @@
 
 #include "app/commands.h"
 #include "core/base/error.h"
+#include "core/base/files.h"
 
 namespace {
 
-/// Subcommands need no display, though they may draw a picture.
+bool needs_display(const CLI::App& command) {
+  const std::string& name = command.get_name();
+  return name == "replay" || name == "collect" || (name == "bench" && command.count("--window") > 0);
+}
+
+/// Commands without a window may still draw a picture.
 std::unique_ptr<QCoreApplication> start_qt(bool with_window, int& argc, char** argv) {
   QCoreApplication::setOrganizationName("gazemap");
   QCoreApplication::setApplicationName("gazemap");
   QCoreApplication::setApplicationVersion(GAZEMAP_VERSION);
+  qputenv("QT_NO_GUI_THREADPOOL", "1");  // Waking its threads costs a tenth of a core, for pictures of our size.
   if (!with_window) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     return std::make_unique<QGuiApplication>(argc, argv);
@@ -40,16 +47,19 @@ int main(int argc, char** argv) {
     app.set_version_flag("--version", "gazemap " GAZEMAP_VERSION);
     app.require_subcommand(0, 1);
     for (const auto add :
-         {add_window, add_track, add_calibrate, add_replay, add_analyse, add_export, add_models, add_synth, add_train})
+         {add_window, add_track, add_calibrate, add_replay, add_analyse, add_export, add_models, add_search,
+          add_collect, add_import, add_synth, add_train, add_evaluate, add_survey, add_bench})
       add(app);
     int qt_argc = 1;
     std::unique_ptr<QCoreApplication> qt;
     app.parse_complete_callback([&] {
-      const bool with_window = app.get_subcommands().empty();
-      if (!with_window && !app.parse_order().empty()) {
+      const auto chosen = app.get_subcommands();
+      if (!chosen.empty() && !app.parse_order().empty()) {
         throw gazemap::Error(std::format("{} goes after the subcommand", app.parse_order().front()->get_name()));
       }
-      qt = start_qt(with_window || app.got_subcommand("replay"), qt_argc, argv);
+      qt = start_qt(chosen.empty() || needs_display(*chosen[0]), qt_argc, argv);
+      gazemap::set_data_folder(gazemap::Path(QCoreApplication::applicationDirPath().toStdU16String()).parent_path() /
+                               "share/gazemap");
     });
     CLI11_PARSE(app, argc, argv);
     return 0;

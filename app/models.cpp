@@ -3,7 +3,7 @@
 
 #include "app/commands.h"
 #include "core/base/document.h"
-#include "core/nets/model.h"
+#include "core/search/catalogue.h"
 
 namespace gazemap::app {
 
@@ -13,8 +13,8 @@ void add_models(CLI::App& app) {
   command->callback([as_json] {
     Json list = Json::array();
     std::string table = std::format("{:<14}{:>8}{:>12}\n", "name", "FLOPS", "parameters");
-    for (const std::string& name : shipped_models()) {
-      const Model model = find_model(name);
+    for (const Model& model : shipped_models()) {
+      const std::string& name = model.name;
       list.push_back({{"name", name},
                       {"flops", model.graph.flops()},
                       {"parameters", model.graph.parameter_count()},

@@ -6,8 +6,9 @@
 #include <format>
 
 #include "core/base/error.h"
-#include "core/base/image_codec.h"
+#include "core/imaging/image_codec.h"
 #include "core/output/streams.h"
+#include "core/training/trainer.h"
 
 namespace gazemap::app {
 namespace {
@@ -83,7 +84,9 @@ Rig RigOptions::applied_to(Rig rig) const {
 }
 
 void EngineOptions::add_to(CLI::App& command) {
-  command.add_option("--model", model, "See `gazemap models`")->type_name("NAME|FILE")->capture_default_str();
+  command.add_option("--model", model, "See `gazemap models`; or a budget, as in litegaze:75M or litegaze:4ms")
+      ->type_name("NAME|FILE")
+      ->capture_default_str();
   command.add_option("--profile", profile, "A calibration")->type_name("FILE");
   rig.add_to(command);
   add_device_option(command, device);
@@ -96,6 +99,23 @@ TrackerOptions EngineOptions::resolve() const {
   if (!profile.empty()) options.profile = Profile::load(profile);
   options.profile.rig = rig.applied_to(options.profile.rig);
   return options;
+}
+
+void TrainingOptions::add_to(CLI::App& command) {
+  command.add_option("--epochs", epochs, "Instead of the recipe's")->check(CLI::PositiveNumber);
+  add_hardware_to(command);
+}
+
+void TrainingOptions::add_hardware_to(CLI::App& command) {
+  command.add_flag("--bfloat16", bfloat16, "Faster on GPUs and on CPUs with AVX-512 BF16, slower on others");
+  add_device_option(command, hardware.device);
+  add_threads_option(command, hardware.threads);
+}
+
+void TrainingOptions::prepare() const {
+  available(hardware.device);
+  cv::setNumThreads(hardware.threads);
+  keep_freed_memory();
 }
 
 void OutputOptions::add_to(CLI::App& command) {

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "core/nets/recipe.h"
 #include "core/recording/recorder.h"
 
 namespace gazemap::app {
@@ -27,6 +28,19 @@ struct EngineOptions {
   void add_to(CLI::App& command);
   /// Reads the profile, and limits OpenCV's threads.
   TrackerOptions resolve() const;
+};
+
+/// The options that `train`, `evaluate` and `survey` share.
+struct TrainingOptions {
+  std::optional<double> epochs;
+  Hardware hardware{.threads = cv::getNumberOfCPUs()};
+  bool bfloat16 = false;
+
+  void add_to(CLI::App& command);
+  void add_hardware_to(CLI::App& command);
+  /// Sets up threads and memory for a process that trains.
+  void prepare() const;
+  Recipe recipe(const std::string& name_or_file) const { return Recipe::find(name_or_file).with_epochs(epochs); }
 };
 
 /// Where samples go, besides the window or the rows.

@@ -2,6 +2,7 @@
 #include "app/commands.h"
 #include "app/options.h"
 #include "app/progress_bar.h"
+#include "core/collection/rendered.h"
 #include "core/synth/bake.h"
 #include "core/synth/jobs.h"
 
@@ -13,6 +14,7 @@ struct SynthOptions {
   std::vector<std::string> only;
   std::string head;
   int count = 100;
+  int people = 1;
   double seconds = 10;
   std::uint64_t seed = 1;
   int threads = cv::getNumberOfCPUs();
@@ -67,6 +69,15 @@ void add_synth(CLI::App& app) {
                 [](const SynthOptions& o, const Progress& progress) {
                   synth::write_samples(o.load_pack(), o.output, o.count, o.seed, progress);
                 }));
+
+  CLI::App* dataset = add("dataset", "A dataset of people who go through the default protocol, into a folder", "images",
+                          [](const SynthOptions& o, const Progress& progress) {
+                            render_dataset(o.load_pack(), o.output, o.people, o.count, o.seed, progress);
+                          });
+  add_count(dataset);
+  dataset->add_option("--people", options->people, "Who share the images")
+      ->check(CLI::Range(1, 999))
+      ->capture_default_str();
 
   add("sheet", "A contact sheet of eyes", "", [](const SynthOptions& o, const Progress& /*progress*/) {
     write_image(o.output, synth::contact_sheet(o.load_pack(), o.seed));

@@ -7,52 +7,67 @@
 #include "app/options.h"
 #include "app/progress_bar.h"
 #include "core/base/error.h"
-#include "core/training/trainer.h"
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
+#include "core/evaluation/training_run.h"
+#include "core/nets/architectures.h"
+#include "core/training/ranks.h"
 
 namespace gazemap::app {
 namespace {
 
 struct TrainOptions {
   std::vector<Path> data;
-  std::string recipe = kDefaultModel;
-  std::optional<double> epochs;
+  std::string recipe, from;
+  Path output;
   bool overwrite = false;
-  TrainingJob job{.threads = cv::getNumberOfCPUs()};
+  TrainingOptions training;
 };
 
-void run(TrainOptions& options) {
-#ifdef __GLIBC__
-  // Every step frees and asks again for the same large tensors; handing them back to the system is slow.
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, 1 << 30);
-#endif
-  TrainingJob& job = options.job;
-  if (std::filesystem::exists(job.output) && !options.overwrite) {
-    throw Error(std::format("{}: already exists; add --overwrite to replace it", job.output.string()));
+TrainingJob job_for(const TrainOptions& options) {
+  if (std::filesystem::exists(options.output) && !options.overwrite) {
+    throw Error(std::format("{}: already exists; add --overwrite to replace it", options.output.string()));
   }
-  job.recipe = Recipe::find(options.recipe);
-  job.recipe.epochs = options.epochs.value_or(job.recipe.epochs);
-  for (const Path& folder : options.data) job.data.push_back(SampleSet::load(folder));
-  if (std::filesystem::exists(job.checkpoint())) spdlog::info("resuming from {}", job.checkpoint().string());
-  cv::setNumThreads(job.threads);
+  const auto [device, threads] = options.training.hardware;
+  TrainingJob job{
+      .output = options.output, .device = device, .threads = threads, .bfloat16 = options.training.bfloat16};
+  if (options.from.ends_with(".supernet")) {
+    job.from_supernet = options.from;
+  } else if (!options.from.empty()) {
+    job.from_model = find_model(options.from, options.training.hardware);
+  }
+  const std::string usual = job.from_model ? "tune" : kDefaultModel;
+  job.recipe = options.training.recipe(options.recipe.empty() ? usual : options.recipe);
+  if (!options.from.empty() && job.from_supernet.empty() == (job.recipe.architecture == "litegaze")) {
+    throw Error("a litegaze recipe goes on from a .supernet file, and any other from a model, such as litegaze-xs");
+  }
+  if (job.trains_supernet() != (job.output.extension() == ".supernet")) {
+    throw Error("name the output .supernet if, and only if, the recipe is a litegaze one");
+  }
+  return job;
+}
+
+void run(const TrainOptions& options) {
+  const bool speaks = Ranks::world().is_first();
+  options.training.prepare();
+  const TrainingJob job = job_for(options);
+  const TrainingData data = TrainingData::load(options.data);
+  if (speaks && std::filesystem::exists(job.checkpoint())) spdlog::info("resuming from {}", job.checkpoint().string());
   catch_interrupts();
-  const TrainingResult result = [&] {
+  const TrainingOutcome outcome = [&] {
     ProgressBar bar("images");
-    return train(job, [&](const TrainingProgress& now) {
-      bar(now.images_done, now.images_total, std::format("loss {:.3f}, error {:.2f}", now.loss, now.error));
+    return train_on(job, data, [&](const TrainingProgress& now) {
+      if (speaks)
+        bar(static_cast<int>(now.images_done), static_cast<int>(now.images_total),
+            std::format("loss {:.3f}, error {:.2f}", now.loss, now.error));
       return !interrupted();
     });
   }();
-  if (!result.finished) throw Error("interrupted; the same command resumes");
-  spdlog::info("wrote {}", job.output.string());
-  if (result.held_out_count > 0) {
-    spdlog::info("mean error on {} samples of held-out people: {:.2f}{}", result.held_out_count, result.held_out_error,
-                 result.error_unit);
-  }
+  Ranks::world().finish();
+  if (!outcome.finished) throw Error("interrupted; the same command resumes");
+  if (speaks) spdlog::info("wrote {}", job.output.string());
+  if (outcome.after.count == 0) return;
+  spdlog::info("mean error on {} samples of held-out {}: {:.2f}{}{}", outcome.after.count, data.held_out_kind,
+               outcome.after.mean, is_landmark_network(job.graph()) ? "% of the eye gap" : "°",
+               outcome.before ? std::format(", from {:.2f}° before", outcome.before->mean) : "");
 }
 
 }  // namespace
@@ -60,16 +75,15 @@ void run(TrainOptions& options) {
 void add_train(CLI::App& app) {
   const auto options = std::make_shared<TrainOptions>();
   CLI::App* command = app.add_subcommand("train", "Train a network; the same command resumes after an interruption");
-  command->add_option("data", options->data, "Folders from `gazemap synth samples`")->required();
-  command->add_option("-o,--output", options->job.output, "The model file")->required();
-  command->add_option("--recipe", options->recipe, "heatmap-plus, heatmap, paper, landmarks or a JSON file")
-      ->capture_default_str();
-  command->add_option("--epochs", options->epochs, "Instead of the recipe's")->check(CLI::PositiveNumber);
-  command->add_flag("--bfloat16", options->job.bfloat16,
-                    "Faster on GPUs and on CPUs with AVX-512 BF16, slower on others");
+  command->add_option("data", options->data, "Datasets, and folders from `gazemap synth samples`")->required();
+  command->add_option("-o,--output", options->output, "The model file")->required();
+  command->add_option("--recipe", options->recipe,
+                      "heatmap-plus (default), heatmap, regression, paper, landmarks, tune (default with --from), a "
+                      "litegaze stage, or a JSON file");
+  command->add_option("--from", options->from, "A model to fine-tune, or the supernet of the stage before")
+      ->type_name("NAME|FILE");
   command->add_flag("--overwrite", options->overwrite, "Replace an existing model");
-  add_device_option(*command, options->job.device);
-  add_threads_option(*command, options->job.threads);
+  options->training.add_to(*command);
   command->callback([options] { run(*options); });
 }
 

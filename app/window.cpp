@@ -5,8 +5,8 @@
 #include "app/commands.h"
 #include "app/options.h"
 #include "core/base/error.h"
-#include "ui/gaze_painter.h"
-#include "ui/main_window.h"
+#include "ui/common/gaze_painter.h"
+#include "ui/live/main_window.h"
 
 namespace gazemap::app {
 namespace {
@@ -78,7 +78,7 @@ void add_window(CLI::App& app) {
     };
     if (options->source.empty()) options->source = remembered("camera", "camera");
     const std::string model = remembered("model", kDefaultModel);
-    if (app.count("--model") == 0 && std::ranges::count(shipped_models(), model) > 0) options->engine.model = model;
+    if (app.count("--model") == 0 && is_model(model)) options->engine.model = model;
     run(*options);
   });
 }

@@ -10,3 +10,9 @@ find_path(GAZEMAP_DLIB_WEIGHTS shape_predictor_5_face_landmarks.dat HINTS ${weig
   DOC "Folder with dlib's weight files")
 # Only this one, which is in the public domain: the 68-point predictor beside it bars commercial use.
 configure_file("${GAZEMAP_DLIB_WEIGHTS}/shape_predictor_5_face_landmarks.dat" "${data_dir}/dlib/" COPYONLY)
+
+add_executable(write_detector cmake/write_detector.cpp)
+target_link_libraries(write_detector PRIVATE dlib::dlib)
+add_custom_command(OUTPUT "${data_dir}/dlib/frontal_face_detector.dat"
+  COMMAND write_detector "${data_dir}/dlib/frontal_face_detector.dat" DEPENDS write_detector VERBATIM)
+add_custom_target(detector_data DEPENDS "${data_dir}/dlib/frontal_face_detector.dat")

@@ -9,6 +9,7 @@ dependencies:
   - ninja=1.13
   - ccache=4.14
   - pkg-config=0.29
+  - patchelf=0.19
   - libtorch=2.10=cpu*
   - onnxruntime-cpp=1.24=*cpu*
   - onnx=1.21
@@ -17,7 +18,6 @@ dependencies:
   - dlib-cpp=20.0
   - face_recognition_models=0.3 # holds dlib's weight files
   - qt6-main=6.11
-  - qt6-multimedia=6.11
   - libgl-devel=1.7
   - cli11=2.7
   - nlohmann_json=3.12
@@ -25,5 +25,7 @@ dependencies:
   - liblsl=1.17
   - zlib=1.3
   - libxcb=1.17
+  - libmatio=1.5
+  - mpich=5.0 # optional: training on several machines
   - tinyobjloader=2.0.0rc13
   - gtest=1.17

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the tests that need surroundings of their own: isolated.sh x11|network TEST_PROGRAM
+# Runs the tests that need surroundings of their own: isolated.sh x11|namespace TEST_PROGRAM
 # Where the machine cannot provide them, they are skipped (exit 77), except in CI.
 set -euo pipefail
 
@@ -17,8 +17,8 @@ x11)
   exec xvfb-run --auto-servernum --server-args="-screen 0 1680x1050x24" \
     sh -c 'openbox & sleep 1; "$0" --gtest_filter="UnderX11.*"' "$2"
   ;;
-network)
-  unshare --map-root-user --net ip link set lo up || unavailable "cannot make a network namespace"
-  exec unshare --map-root-user --net sh -c 'ip link set lo up && "$0" --gtest_filter="IsolatedLsl.*"' "$2"
+namespace) # With a loopback network, and mounts, of its own.
+  unshare --map-root-user --net --mount ip link set lo up || unavailable "cannot make a network namespace"
+  exec unshare --map-root-user --net --mount sh -c 'ip link set lo up && "$0" --gtest_filter="Isolated*"' "$2"
   ;;
 esac

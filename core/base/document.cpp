@@ -27,13 +27,16 @@ class LimitCheck : public nlohmann::json_sax<Json> {
   bool string(string_t& /*value*/) override { return true; }
   bool binary(binary_t& /*value*/) override { return true; }
   bool key(string_t& /*value*/) override { return true; }
-  bool parse_error(size_t /*at*/, const std::string& /*token*/, const Json::exception& /*error*/) override {
+  bool parse_error(size_t at, const std::string& /*token*/, const Json::exception& /*error*/) override {
+    failed_at_ = at;
     return false;
   }
+  size_t failed_at() const { return failed_at_; }
 
  private:
   bool enter(size_t elements) { return ++depth_ <= kMaxNesting && (elements <= kMaxElements || elements == SIZE_MAX); }
   int depth_ = 0;
+  size_t failed_at_ = 0;
 };
 
 }  // namespace
@@ -55,7 +58,10 @@ void read_document(const Path& file, DocumentFormat format, const std::function<
   try {
     LimitCheck check;
     if (!Json::sax_parse(bytes, &check, is_text(file) ? Json::input_format_t::json : Json::input_format_t::cbor)) {
-      throw Error(std::format("not a gazemap {}, or a damaged or truncated one", format.name));
+      const auto line = 1 + std::ranges::count(std::string_view(bytes).substr(0, check.failed_at()), '\n');
+      throw Error(
+          std::format("not a gazemap {}, or a damaged or truncated one{}", format.name,
+                      is_text(file) && check.failed_at() > 0 ? std::format(": its JSON fails in line {}", line) : ""));
     }
     const Json content = is_text(file) ? Json::parse(bytes) : Json::from_cbor(bytes);
     if (!content.is_object() || content.value("format", "") != std::format("gazemap {}", format.name)) {

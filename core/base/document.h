@@ -22,3 +22,9 @@ void write_document(const Path& file, DocumentFormat format, Json content);
 void read_document(const Path& file, DocumentFormat format, const std::function<void(const Json&)>& parse);
 
 }  // namespace gazemap
+
+template <>
+struct nlohmann::adl_serializer<gazemap::Bytes> {
+  static void to_json(json& out, const gazemap::Bytes& bytes) { out = json::binary(bytes); }
+  static void from_json(const json& in, gazemap::Bytes& bytes) { bytes = in.get_binary(); }
+};

@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "core/base/error.h"
-#include "core/base/image_codec.h"
 #include "core/capture/video_file.h"
+#include "core/imaging/image_codec.h"
 
 namespace gazemap {
 namespace {
@@ -61,8 +61,13 @@ class CameraDevice : public FrameSource {
       throw Error(
           std::format("camera {} sends no pictures: it was unplugged, or another program is using it", number_));
     }
-    if (index_++ == 0) start_ = frame.arrived;
-    frame.time_s = std::chrono::duration<double>(frame.arrived - start_).count();
+    // Video4Linux stamps frames by the steady clock. Other systems count from elsewhere, which gives no credible age.
+    const auto age = frame.arrived.time_since_epoch() -
+                     std::chrono::duration<double, std::milli>(capture_.get(cv::CAP_PROP_POS_MSEC));
+    if (age.count() > 0 && age < std::chrono::seconds(1))
+      frame.age_on_arrival = std::chrono::duration_cast<Clock::duration>(age);
+    if (index_++ == 0) start_ = frame.captured();
+    frame.time_s = std::chrono::duration<double>(frame.captured() - start_).count();
     return frame;
   }
 

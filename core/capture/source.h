@@ -17,7 +17,10 @@ struct Frame {
   int index = 0;
   double time_s = 0;  ///< When it was captured or is to be shown, from the first frame. Images count as 30 per second.
   Clock::time_point arrived = Clock::now();
-  std::string image;  ///< The file's name, for a frame that is an image file.
+  std::string image;                 ///< The file's name, for a frame that is an image file.
+  Clock::duration age_on_arrival{};  ///< Where the camera's driver tells it.
+
+  Clock::time_point captured() const { return arrived - age_on_arrival; }
 };
 
 class FrameSource {

@@ -3,8 +3,8 @@
 #include <format>
 
 #include "core/base/error.h"
-#include "core/base/image_codec.h"
-#include "core/base/table.h"
+#include "core/dataset/table.h"
+#include "core/imaging/image_codec.h"
 
 namespace gazemap {
 namespace {
@@ -48,8 +48,7 @@ SampleSet SampleSet::load(const Path& folder) {
     Sample sample{.image = row.text(1), .person = row.text(2), .held_out = row.number(3) != 0};
     size_t column = kFirstMeasure;
     for (double* measure : measures(sample)) *measure = row.number(column++);
-    if (sample.camera.focal_px <= 0 || eye_gap(sample.corners_px) < 1)
-      throw Error("its camera or eye corners are impossible");
+    if (!is_possible(sample.camera, sample.corners_px)) throw Error("its camera or eye corners are impossible");
     set.samples.push_back(std::move(sample));
   });
   return set;
@@ -65,8 +64,8 @@ void SampleSet::save() const {
   write_file(folder / "samples.csv", text + "\n");
 }
 
-FaceImage SampleSet::face(const Sample& sample) const {
-  return {.bgr = read_image(folder / sample.image), .camera = sample.camera, .corners_px = sample.corners_px};
+FaceImage Sample::face(const Path& folder) const {
+  return {.bgr = read_image(folder / image), .camera = camera, .corners_px = corners_px};
 }
 
 }  // namespace gazemap

@@ -12,12 +12,14 @@ struct Sample {
   std::string image;   ///< Relative to the table.
   std::string person;  ///< Empty when the image shows no face.
   bool held_out = false;
+  bool real = false;  ///< From a camera. Its head pose and eye opening are then only estimates.
   Camera camera;
   EyeCorners corners_px;
   Slope gaze, head;
   std::array<double, 2> opening_mm{};
 
   bool has_face() const { return !person.empty(); }
+  FaceImage face(const Path& folder) const;
 };
 
 /// A folder of images with a samples.csv. Images stay on disk until they are needed.
@@ -27,8 +29,6 @@ struct SampleSet {
 
   static SampleSet load(const Path& folder);
   void save() const;
-
-  FaceImage face(const Sample& sample) const;
 };
 
 }  // namespace gazemap

@@ -4,18 +4,18 @@
 #include <format>
 
 #include "core/base/error.h"
-#include "core/base/table.h"
+#include "core/dataset/table.h"
 
 namespace gazemap {
 
 std::vector<TargetImage> read_targets(const Path& table, cv::Size screen_px) {
   std::vector<TargetImage> targets;
-  read_table(table, {"image", "x", "y"}, [&](const TableRow& row) {
+  read_table(table, {"image", "x", "y", "participant?"}, [&](const TableRow& row) {
     std::string name = row.text(0);
     if (name.empty()) throw Error("the image is not named");
     std::ranges::replace(name, '\\', '/');  // As Windows writes paths.
     const TargetImage& added =
-        targets.emplace_back(table.parent_path() / name, cv::Point2d{row.number(1), row.number(2)});
+        targets.emplace_back(table.parent_path() / name, cv::Point2d{row.number(1), row.number(2)}, row.text(3));
     const auto [x, y] = added.target_px;
     if (x < 0 || y < 0 || x > screen_px.width || y > screen_px.height) {
       throw Error(std::format("the target ({}, {}) is off the {}x{} screen; give its size with --screen", x, y,

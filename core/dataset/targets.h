@@ -10,6 +10,7 @@ namespace gazemap {
 struct TargetImage {
   Path image;
   cv::Point2d target_px;
+  std::string participant;  ///< Empty unless the table has such a column.
 };
 
 /// Reads an `image,x,y` table. A missing image or a target beside the screen is an Error that names its line.

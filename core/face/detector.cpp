@@ -16,11 +16,13 @@ struct FaceDetector::Dlib {
 };
 
 FaceDetector::FaceDetector() : dlib_(std::make_unique<Dlib>()) {
-  dlib_->hog = dlib::get_frontal_face_detector();
+  dlib::deserialize(data_file("dlib/frontal_face_detector.dat").string()) >> dlib_->hog;
   dlib::deserialize(data_file("dlib/shape_predictor_5_face_landmarks.dat").string()) >> dlib_->five_points;
 }
 
 FaceDetector::~FaceDetector() = default;
+FaceDetector::FaceDetector(FaceDetector&& other) noexcept = default;
+FaceDetector& FaceDetector::operator=(FaceDetector&& other) noexcept = default;
 
 std::vector<EyeCorners> FaceDetector::detect(const cv::Mat3b& bgr, Scan scan) {
   const double leniency = scan == Scan::kEqualised ? -0.7 : -0.35;  // The landmark network rejects what is not a face.

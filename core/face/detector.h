@@ -15,8 +15,8 @@ class FaceDetector {
 
   FaceDetector();
   ~FaceDetector();
-  FaceDetector(const FaceDetector&) = delete;
-  FaceDetector& operator=(const FaceDetector&) = delete;
+  FaceDetector(FaceDetector&& other) noexcept;
+  FaceDetector& operator=(FaceDetector&& other) noexcept;
 
   /// Rough eye corners of everything that may be a face. It errs towards finding too much.
   std::vector<EyeCorners> detect(const cv::Mat3b& bgr, Scan scan);

@@ -1,5 +1,6 @@
 #include "core/face/face_tracker.h"
 
+#include "core/examples/input.h"
 #include "core/nets/architectures.h"
 
 namespace gazemap {
@@ -25,7 +26,7 @@ bool is_plausible(const FaceImage& face) {
 
 FaceTracker::FaceTracker(Device device) {
   const Model model = Model::load(data_file("models/landmarks.gazemodel"));
-  crop_ = model.graph.inputs().at(0).views.at(0);
+  crop_ = crop_spec(model.graph.inputs().at(0).views.at(0));
   network_ = make_runner(model, "landmarks", device, 1);
 }
 

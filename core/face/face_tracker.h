@@ -3,7 +3,7 @@
 #include <span>
 
 #include "core/face/detector.h"
-#include "core/nets/runner.h"
+#include "core/inference/runner.h"
 
 namespace gazemap {
 

@@ -13,9 +13,8 @@ using TermMatrix = Calibration::TermMatrix;
 
 /// What is expected of real faces along one axis, as deviations in slope. docs/accuracy.md says where they come from.
 struct AxisPrior {
-  double offset;  ///< Not a deviation: networks that learnt from renders read real faces as looking this much too high.
-  double bias;    ///< Between people.
-  double gain;    ///< Of the axis's own estimate, around 1.
+  double bias;         ///< Between people.
+  double gain;         ///< Of the axis's own estimate, around 1.
   double cross_gain;   ///< Of the other axis's.
   double pose;         ///< The part of the bias that changes with the head's pose and distance.
   double map_stretch;  ///< Real frame-to-frame error, as a multiple of the map's own spread...
@@ -24,22 +23,14 @@ struct AxisPrior {
 };
 
 constexpr std::array<AxisPrior, 2> kPriors{{
-    {.offset = 0,
-     .bias = 0.018,
+    {.bias = 0.018,
      .gain = 0.13,
      .cross_gain = 0.05,
      .pose = 0.03,
      .map_stretch = 0.75,
      .noise = 0.015,
      .drift = 0.008},
-    {.offset = 0.06,
-     .bias = 0.042,
-     .gain = 0.2,
-     .cross_gain = 0.05,
-     .pose = 0.05,
-     .map_stretch = 0.65,
-     .noise = 0.015,
-     .drift = 0.015},
+    {.bias = 0.042, .gain = 0.2, .cross_gain = 0.05, .pose = 0.05, .map_stretch = 0.65, .noise = 0.015, .drift = 0.015},
 }};
 
 constexpr double kStrayShare = 0.05;
@@ -117,9 +108,7 @@ void update(Calibration::Axis& fit, std::span<const Row> rows, int axis, double 
 }
 
 Calibration::Axis prior_fit(int axis, double noise_scale = 1) {
-  Calibration::Axis fit{.covariance = TermMatrix::diag(prior_variances(axis)), .noise_scale = noise_scale};
-  fit.weights[0] = kPriors.at(axis).offset;
-  return fit;
+  return {.covariance = TermMatrix::diag(prior_variances(axis)), .noise_scale = noise_scale};
 }
 
 cv::Vec2d median_of(std::span<const Row> rows) {
@@ -150,7 +139,7 @@ Calibration::Calibration(std::span<const KnownLook> looks) : Calibration() {
   std::vector<Row> rows;
   for (const auto& [observation, target] : looks) {
     rows.push_back({.terms = terms_of(observation),
-                    .error = observation.slope_to(target) - observation.map.mean,
+                    .error = observation.slope_to(target) - observation.estimate(),
                     .variance = {usual_variance(observation, 0), usual_variance(observation, 1)}});
   }
   const auto targets = split_by_target(looks, rows);
@@ -188,13 +177,13 @@ Calibration::Calibration(std::span<const KnownLook> looks) : Calibration() {
                            std::min(kMostSquares, miss[axis] * miss[axis] / variance[axis]);
         }
 
-        held_out_.push_back(looks[held_out_.size()].observation.map.mean + Slope(shift));
+        held_out_.push_back(looks[held_out_.size()].observation.estimate() + Slope(shift));
       }
     }
     for (int axis = 0; axis < 2; ++axis) axes_.at(axis).noise_scale = squares[axis] / evidence;
   }
   for (int axis = 0; axis < 2; ++axis) {
-    const Terms weights = axes_.at(axis).weights - prior_fit(axis).weights;
+    const Terms& weights = axes_.at(axis).weights;
     log_score_ -= weights.dot(weights.div(prior_variances(axis))) / 2;
   }
   for (const Row& row : rows) accepted_.push_back(row.trust > 0.5);
@@ -202,7 +191,7 @@ Calibration::Calibration(std::span<const KnownLook> looks) : Calibration() {
 
 Correction Calibration::correct(const Observation& observation) const {
   const Terms terms = terms_of(observation);
-  Correction correction{.mean = observation.map.mean + drift_ +
+  Correction correction{.mean = observation.estimate() + drift_ +
                                 Slope(axes_[0].weights.dot(terms), axes_[1].weights.dot(terms))};
   for (int axis = 0; axis < 2; ++axis) {
     const AxisPrior& prior = kPriors.at(axis);
@@ -216,10 +205,11 @@ Correction Calibration::correct(const Observation& observation) const {
 }
 
 void Calibration::remove_drift(std::span<const KnownLook> looks) {
+  drift_ = {};
   std::vector<Row> rows;
   for (const auto& [observation, target] : looks)
     rows.push_back({.error = observation.slope_to(target) - correct(observation).mean});
-  if (!rows.empty()) drift_ += Slope(median_of(rows));
+  if (!rows.empty()) drift_ = Slope(median_of(rows));
 }
 
 }  // namespace gazemap

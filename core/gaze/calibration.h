@@ -21,7 +21,7 @@ struct Correction {
 };
 
 /// One person's bias, by robust Bayesian regression of the network's error. With no looks it is the prior, which
-/// corrects only the usual offset and is as wide as people differ.
+/// corrects nothing and is as wide as people differ.
 class Calibration {
  public:
   Calibration();

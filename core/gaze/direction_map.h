@@ -21,7 +21,10 @@ struct Observation {
   cv::Vec3d eyes_in_camera_mm;
   Slope head;
   DirectionMap map;
+  double pitch_offset = 0;  ///< The model's.
 
+  /// For the usual person.
+  Slope estimate() const { return map.mean + Slope(0, pitch_offset); }
   Slope slope_to(const cv::Vec3d& point_in_camera_mm) const {
     return slope_of(view.view_from_camera * (point_in_camera_mm - eyes_in_camera_mm));
   }
@@ -30,13 +33,18 @@ struct Observation {
 /// Turns a face into an Observation.
 class GazeNetwork {
  public:
-  GazeNetwork(const Model& model, Device device, int threads);
+  GazeNetwork(Model model, Device device, int threads);
 
   Observation observe(const Face& face);
 
+  /// Without its weights.
+  const Model& model() const { return model_; }
+  Device device() const { return runner_->device(); }
+
  private:
   std::unique_ptr<Runner> runner_;
-  int map_rows_;
+  Model model_;
+  int map_rows_ = 0;  ///< 0 for a network that gives angles.
 };
 
 }  // namespace gazemap

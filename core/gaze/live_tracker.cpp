@@ -4,8 +4,8 @@ namespace gazemap {
 
 using namespace std::chrono_literals;
 
-LiveTracker::LiveTracker(const TrackerOptions& options, Listener listener)
-    : tracker_(options),
+LiveTracker::LiveTracker(Tracker tracker, Listener listener)
+    : tracker_(std::move(tracker)),
       listener_(std::move(listener)),
       capture_thread_([this](const std::stop_token& stop) { capture(stop); }),
       track_thread_([this](const std::stop_token& stop) { track(stop); }) {}

@@ -21,7 +21,7 @@ class LiveTracker {
     std::function<void(int source, const std::string& cause)> on_failure;
   };
 
-  LiveTracker(const TrackerOptions& options, Listener listener);
+  LiveTracker(Tracker tracker, Listener listener);
 
   /// A source that ends is opened again. With `retry`, so is one that fails, as a camera may come back.
   int open(Opener opener, bool retry);

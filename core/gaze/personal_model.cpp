@@ -13,6 +13,12 @@ std::vector<KnownLook> aimed(std::vector<KnownLook> known, const std::vector<Tar
   return known;
 }
 
+/// Copies of a look share their picture.
+bool same_looks(const std::vector<ProfileLook>& some, const std::vector<ProfileLook>& others) {
+  const auto picture = [](const ProfileLook& look) { return look.face.image.bgr.data; };
+  return std::ranges::equal(some, others, {}, picture, picture);
+}
+
 /// The rig as given, mirrored, or with its camera on the other edge: whichever explains the looks clearly best.
 Rig likeliest_rig(const Rig& given, const std::vector<KnownLook>& known, const std::vector<TargetLook>& looks,
                   bool locate_camera) {
@@ -24,7 +30,7 @@ Rig likeliest_rig(const Rig& given, const std::vector<KnownLook>& known, const s
       if (move && !locate_camera) continue;
       Rig rig = given;
       rig.mirrored = given.mirrored != flip;
-      if (move) rig.camera_mm = given.camera_mm == given.camera_below_mm() ? Rig().camera_mm : given.camera_below_mm();
+      if (move) rig.camera_mm = given.camera_is_below() ? Rig().camera_mm : given.camera_below_mm();
       const double score = Calibration(aimed(known, looks, rig)).log_score() - (flip ? kLogOddsAgainstChange : 0) -
                            (move ? kLogOddsAgainstChange : 0);
       if (score > best_score) best = rig;
@@ -43,29 +49,38 @@ std::string CalibrationReport::summary() const {
   if (is_poor())
     text += " The eyes did not follow the targets well: check the light and the screen's size, and try again.";
   if (rig.mirrored) text += " The camera mirrors its picture.";
-  if (rig.camera_mm == rig.camera_below_mm()) text += " The camera is below the screen.";
+  if (rig.camera_is_below()) text += " The camera is below the screen.";
   return text;
 }
 
 PersonalModel::PersonalModel(const std::string& model, Profile profile, Device device, int threads)
-    : device_(device), threads_(threads), network_(find_model(model), device, threads), profile_(std::move(profile)) {
+    : network_(find_model(model, {device, threads}), device, threads), profile_(std::move(profile)) {
   observe_profile();
 }
 
-ScreenMap PersonalModel::screen_map(const Face& face) {
-  const Observation observation = network_.observe(face);
+ScreenMap PersonalModel::screen_map(const Observation& observation) const {
   return project_to_screen(rig(), observation, calibration_.correct(observation));
 }
 
-void PersonalModel::set_model(const std::string& model) {
-  network_ = GazeNetwork(find_model(model), device_, threads_);
-  observe_profile();
+void PersonalModel::adopt_network(PersonalModel other) {
+  other.imitate(*this);
+  *this = std::move(other);
+}
+
+void PersonalModel::imitate(const PersonalModel& other) {
+  profile_.rig = other.rig();
+  const bool same_profile = same_looks(profile_.looks, other.profile_.looks);
+  if (same_profile && same_looks(drift_looks_, other.drift_looks_)) return;
+  profile_.looks = other.profile_.looks;
+  drift_looks_ = other.drift_looks_;
+  same_profile ? refit_drift() : observe_profile();
 }
 
 void PersonalModel::set_profile(Profile profile) {
+  const bool same_profile = same_looks(profile_.looks, profile.looks);
   profile_ = std::move(profile);
   drift_looks_.clear();
-  observe_profile();
+  same_profile ? refit_drift() : observe_profile();
 }
 
 void PersonalModel::observe_profile() {
@@ -76,6 +91,10 @@ void PersonalModel::observe_profile() {
 
 void PersonalModel::refit() {
   calibration_ = Calibration(known_);
+  refit_drift();
+}
+
+void PersonalModel::refit_drift() {
   std::vector<KnownLook> drift;
   for (const auto& [face, target] : drift_looks_) drift.push_back({network_.observe(face), target});
   calibration_.remove_drift(drift);
@@ -123,7 +142,7 @@ void PersonalModel::correct_drift(const std::vector<TargetLook>& looks) {
   if (looks.empty()) throw Error("no picture shows a face with open eyes");
   drift_looks_.clear();
   for (const auto& [face, target_px] : looks) drift_looks_.push_back({face, rig().point_in_camera_mm(target_px)});
-  refit();
+  refit_drift();
 }
 
 bool PersonalModel::learn_from_click(const TargetLook& look) {

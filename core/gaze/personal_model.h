@@ -2,6 +2,7 @@
 
 #include "core/gaze/profile.h"
 #include "core/gaze/screen_map.h"
+#include "core/search/catalogue.h"
 
 namespace gazemap {
 
@@ -31,7 +32,9 @@ class PersonalModel {
  public:
   PersonalModel(const std::string& model, Profile profile, Device device, int threads);
 
-  ScreenMap screen_map(const Face& face);
+  Observation observe(const Face& face) { return network_.observe(face); }
+  ScreenMap screen_map(const Observation& observation) const;
+  ScreenMap screen_map(const Face& face) { return screen_map(observe(face)); }
 
   /// Adds looks to the profile. They also tell whether the camera mirrors and, if `locate_camera`, whether it is
   /// below the screen. Throws an Error, and changes nothing, when none of them is usable.
@@ -41,20 +44,23 @@ class PersonalModel {
   /// Returns false, and learns nothing, when the person seems to have looked elsewhere.
   bool learn_from_click(const TargetLook& look);
 
-  void set_model(const std::string& model);
+  /// Takes the network of one that was made on another thread, so that tracking need not wait for it.
+  void adopt_network(PersonalModel other);
+  /// Takes another's profile and drift. It costs nothing while they are the same.
+  void imitate(const PersonalModel& other);
   void set_profile(Profile profile);
   void set_rig(const Rig& rig) { profile_.rig = rig; }
 
   const Profile& profile() const { return profile_; }
   const Rig& rig() const { return profile_.rig; }
+  const GazeNetwork& network() const { return network_; }
 
  private:
   void observe_profile();
   void remember(const Face& face, const KnownLook& look);
   void refit();
+  void refit_drift();
 
-  Device device_;
-  int threads_;
   GazeNetwork network_;
   Profile profile_;
   std::vector<KnownLook> known_;  ///< The profile's looks, as the network sees them.

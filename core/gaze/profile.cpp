@@ -3,6 +3,7 @@
 #include "core/base/document.h"
 #include "core/base/error.h"
 #include "core/geometry/rig_json.h"
+#include "core/imaging/image_codec.h"
 
 namespace gazemap {
 namespace {
@@ -34,10 +35,10 @@ Profile Profile::load(const Path& file) {
     for (const Json& look : json.at("looks")) {
       const cv::Mat bgr = decode_image(look.at("png").get_binary());
       const FaceImage image{.bgr = bgr, .camera = look.at("camera"), .corners_px = look.at("corners_px")};
-      whole = whole && image.camera.focal_px > 1 && eye_gap(image.corners_px) > 1 &&
-              eye_gap(image.corners_px) < 4 * bgr.cols;
-      profile.looks.push_back({.face = {.image = image, .head = look.at("head_slope")},
-                               .target_in_camera_mm = look.at("target_in_camera_mm")});
+      const ProfileLook& added = profile.looks.emplace_back(Face{.image = image, .head = look.at("head_slope")},
+                                                            look.at("target_in_camera_mm"));
+      whole = whole && is_possible(image.camera, image.corners_px) && eye_gap(image.corners_px) < 4 * bgr.cols &&
+              cv::norm(added.face.head) < 100 && cv::norm(added.target_in_camera_mm) < 3 * Rig::kFarthestMm;
     }
     if (!whole) throw Error("the profile is damaged");
   });

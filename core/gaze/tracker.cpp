@@ -24,13 +24,23 @@ void Tracker::restart() {
 }
 
 GazeSample Tracker::track(const Frame& frame) {
+  Clock::time_point mark = Clock::now();
+  const auto lap = [&] {
+    const Clock::time_point before = std::exchange(mark, Clock::now());
+    return mark - before;
+  };
   if (stills_) restart();
   GazeSample sample{.frame = frame,
                     .face = faces_.follow(frame.bgr, camera_for(frame.bgr), frame.time_s, !frame.image.empty())};
+  sample.times.face = lap();
   if (!sample.face || blinks_.update(sample.face->opening_mm, frame.time_s)) return sample;
-  ScreenMap map = personal_.screen_map(*sample.face);
+  const Observation observation = personal_.observe(*sample.face);
+  sample.times.network = lap();
+  ScreenMap map = personal_.screen_map(observation);
   if (smooth_) map = smoother_.update(map, frame.time_s);
+  sample.times.map = lap();
   sample.gaze = GazeEstimate::of(map);
+  sample.times.regions = lap();
   return sample;
 }
 

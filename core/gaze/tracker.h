@@ -23,11 +23,17 @@ struct GazeEstimate {
   bool is_on_screen() const { return cv::Rect2d({}, map.screen_px).contains(map.point_px) || p_on_screen > 0.25; }
 };
 
+/// What each stage of tracking took.
+struct StageTimes {
+  Clock::duration face{}, network{}, map{}, regions{};
+};
+
 /// The answer for one frame. Nothing in it is carried over from a frame that had one.
 struct GazeSample {
   Frame frame;
   std::optional<Face> face;
   std::optional<GazeEstimate> gaze;
+  StageTimes times;
 
   Status status() const {
     if (!face) return Status::kNoFace;
@@ -56,6 +62,8 @@ class Tracker {
   /// Call between unrelated videos.
   void restart();
   void set_smoothing(bool smooth) { smooth_ = smooth; }
+
+  bool is_smoothing() const { return smooth_; }
 
   PersonalModel& personal() { return personal_; }
 

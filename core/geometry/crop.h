@@ -25,9 +25,6 @@ struct CropSpec {
   bool operator==(const CropSpec&) const = default;
 };
 
-/// The paper's two-eye strip.
-inline const CropSpec kEyeStrip{.size_px = {100, 25}, .eye_gap_px = 60, .between_eyes_px = {49.5, 12}};
-
 cv::Matx33d crop_from_image(const FaceImage& face, const CropSpec& spec);
 
 /// The one way to cut a network's input, in training and tracking alike.

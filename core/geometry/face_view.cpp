@@ -2,7 +2,18 @@
 
 #include <cmath>
 
+#include <algorithm>
+
 namespace gazemap {
+
+bool is_possible(const Camera& camera, const EyeCorners& corners_px) {
+  constexpr double kMostPx = 1e6;
+  const auto in_view = [&](cv::Point2d corner) {
+    return cv::norm(corner) < kMostPx && cv::norm(corner - camera.centre_px) < 10 * camera.focal_px;
+  };
+  return camera.focal_px > 1 && camera.focal_px < kMostPx && eye_gap(corners_px) > 1 &&
+         eye_gap(corners_px) < 2 * camera.focal_px && std::ranges::all_of(corners_px, in_view);
+}
 
 FaceView FaceView::of(const Camera& camera, const EyeCorners& corners_px) {
   const cv::Vec3d first = camera.ray(eye_centre(corners_px, 0));

@@ -23,6 +23,9 @@ using Slope = cv::Point2d;
 inline Slope slope_of(const cv::Vec3d& direction) { return Slope(direction[0], direction[1]) / -direction[2]; }
 inline cv::Vec3d direction_of(Slope slope) { return cv::normalize(cv::Vec3d(slope.x, slope.y, -1)); }
 
+/// For a camera and corners that were read from a file: whether a face could be seen so.
+bool is_possible(const Camera& camera, const EyeCorners& corners_px);
+
 /// The camera turned to look between the eyes and rolled to level them. Networks see and answer in this frame.
 struct FaceView {
   cv::Matx33d view_from_camera;

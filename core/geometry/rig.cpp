@@ -13,6 +13,14 @@ cv::Matx33d camera_from_screen(const Rig& rig) {
 
 }  // namespace
 
+bool Rig::is_possible() const {
+  const auto sized = [](cv::Size2d size, double most) {
+    return std::min(size.width, size.height) >= 1 && std::max(size.width, size.height) <= most;
+  };
+  return sized(screen_px, kMaxSidePx) && sized(screen_mm, kFarthestMm) && cv::norm(camera_mm) <= kFarthestMm &&
+         std::abs(camera_fov_deg.value_or(90) - 90) <= 89;
+}
+
 cv::Vec3d Rig::point_in_camera_mm(cv::Point2d screen_point_px) const {
   return camera_from_screen(*this) * cv::Vec3d(screen_point_px.x, screen_point_px.y, 1);
 }

@@ -8,6 +8,7 @@ namespace gazemap {
 struct Rig {
   static constexpr double kBezelMm = 12;
   static constexpr int kMaxSidePx = 16384;
+  static constexpr double kFarthestMm = 1e6;
 
   cv::Size screen_px{1680, 1050};
   cv::Size2d screen_mm{474, 296};
@@ -17,6 +18,9 @@ struct Rig {
   std::optional<double> camera_fov_deg;
 
   cv::Point2d camera_below_mm() const { return {0, screen_mm.height + kBezelMm}; }
+  /// For one that was read from a file.
+  bool is_possible() const;
+  bool camera_is_below() const { return camera_mm.y > screen_mm.height; }
   cv::Vec3d point_in_camera_mm(cv::Point2d screen_point_px) const;
   cv::Point2d to_mm(cv::Point2d px) const {
     return {px.x * screen_mm.width / screen_px.width, px.y * screen_mm.height / screen_px.height};

@@ -2,8 +2,8 @@
 
 #include "core/base/document.h"
 #include "core/base/error.h"
-#include "core/base/json_types.h"
 #include "core/geometry/rig.h"
+#include "core/imaging/json_types.h"
 
 namespace gazemap {
 
@@ -22,9 +22,7 @@ inline Rig rig_from_json(const Json& json) {
           .camera_mm = json.at("camera_mm"),
           .mirrored = json.at("mirrored")};
   if (json.contains("camera_fov_deg")) rig.camera_fov_deg = json.at("camera_fov_deg").get<double>();
-  const bool sized = !rig.screen_px.empty() && !rig.screen_mm.empty() &&
-                     std::max(rig.screen_px.width, rig.screen_px.height) <= Rig::kMaxSidePx;
-  if (!sized || std::abs(rig.camera_fov_deg.value_or(90) - 90) > 89) throw Error("its screen or camera is impossible");
+  if (!rig.is_possible()) throw Error("its screen or camera is impossible");
   return rig;
 }
 

@@ -1,17 +1,26 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "core/geometry/crop.h"
-
 namespace gazemap {
+
+/// A window on the face, with its eyes level. Pairs are x, then y.
+struct InputView {
+  std::array<int, 2> size_px{};
+  double eye_gap_px = 0;
+  std::array<double, 2> between_eyes_px{};
+  bool flipped = false;
+
+  bool operator==(const InputView&) const = default;
+};
 
 /// Crops of one size that pass through the same layers.
 struct NetInput {
-  std::vector<CropSpec> views;
+  std::vector<InputView> views;
   bool colour = false;
 };
 
@@ -23,18 +32,34 @@ struct Shape {
   bool operator==(const Shape&) const = default;
 };
 
-enum class Op : std::uint8_t { kInput, kConv, kLinear, kMaxPool, kUpsample, kAdd, kJoin, kUnflatten };
+enum class Op : std::uint8_t {
+  kUnknown,
+  kInput,
+  kConv,
+  kDepthwise,  ///< A convolution of each channel on its own.
+  kLinear,
+  kMaxPool,
+  kMean,  ///< Of each channel.
+  kUpsample,
+  kAdd,
+  kScale,  ///< The channels of the first source by the vector of the second.
+  kJoin,
+  kUnflatten
+};
+
+enum class Activation : std::uint8_t { kUnknown, kNone, kRelu, kHardSwish, kHardSigmoid };
 
 struct Layer {
-  Op op = Op::kInput;
+  Op op = Op::kUnknown;
   std::vector<int> from;
   int channels = 0;
   int kernel = 1;  ///< Convolutions pad to keep the size.
   int stride = 1;
-  cv::Size size{1, 1};  ///< The factors of kUpsample, or the result of kUnflatten.
+  std::array<int, 2> size{1, 1};  ///< Width and height: the factors of kUpsample, or the result of kUnflatten.
   bool bilinear = false;
-  bool relu = false;
-  float dropout = 0;  ///< Used only by recipes that ask for it.
+  Activation activation = Activation::kNone;
+  bool plain = false;  ///< Trained without batch norm.
+  float dropout = 0;   ///< Used only by recipes that ask for it.
 };
 
 /// The one description of an architecture. Its cost, its execution in LibTorch and its ONNX form all derive from it.
@@ -43,8 +68,8 @@ class Graph {
  public:
   int add(const Layer& layer);
   int input(const NetInput& input);
-  int conv(int from, int channels, int kernel = 3, int stride = 1);  ///< With ReLU.
-  int linear(int from, int channels, bool relu = true);
+  int conv(int from, int channels, int kernel = 3, int stride = 1, Activation activation = Activation::kRelu);
+  int linear(int from, int channels, Activation activation = Activation::kRelu);
   int residual_block(int from);
   /// Flattens every view of every layer into one vector.
   int join(std::vector<int> from) { return add({.op = Op::kJoin, .from = std::move(from)}); }
@@ -61,6 +86,7 @@ class Graph {
   std::int64_t parameter_count() const;
   /// Multiply-accumulates of convolutions and linear layers for one face, which both papers call FLOPS.
   std::int64_t flops() const;
+  std::int64_t flops(int layer) const { return weight_count(layer) * (shape(layer).count() / shape(layer).channels); }
 
  private:
   Shape infer_shape(const Layer& layer) const;
@@ -70,8 +96,5 @@ class Graph {
   std::vector<Shape> shapes_;
   std::map<std::string, int> outputs_;
 };
-
-/// Appends a face's crops to a batch: planar, each standardised on its own. `mirrored` shows the face's mirror image.
-void append_input(const NetInput& input, const FaceImage& face, bool mirrored, std::vector<float>& batch);
 
 }  // namespace gazemap

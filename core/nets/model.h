@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/files.h"
+#include "core/base/document.h"
 #include "core/nets/graph.h"
 
 namespace gazemap {
@@ -9,23 +9,25 @@ struct LayerWeights {
   std::vector<float> weight, bias;
 };
 
+/// Networks that learnt only from renders read real faces as looking this much too high, in slope.
+constexpr double kRenderedPitchOffset = 0.06;
+
 /// A trained network. Its file holds the graph and half-precision numbers, and no code.
 struct Model {
   std::string name;
   std::string description;
   Graph graph;
   std::vector<LayerWeights> weights;  ///< One per layer.
+  double pitch_offset = 0;            ///< The slope to add for a real face, downwards.
 
   static Model load(const Path& file);
   void save(const Path& file) const;
+  static Model parse(const Json& json);
+  Json as_json() const;
 };
 
-inline const std::string kDefaultModel = "heatmap-plus";
-
-/// The gaze models that ship, the default first.
-std::vector<std::string> shipped_models();
-
-/// A shipped gaze model by name, or any by its file.
-Model find_model(const std::string& name_or_file);
+/// Half precision, as files hold weights. Reading throws an Error unless there are `count` finite numbers.
+Bytes to_halves(const std::vector<float>& values);
+std::vector<float> from_halves(const Bytes& bytes, std::int64_t count);
 
 }  // namespace gazemap

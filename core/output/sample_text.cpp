@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/base/table.h"
+#include "core/dataset/table.h"
 
 namespace gazemap {
 namespace {

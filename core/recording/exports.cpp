@@ -7,7 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/base/statistics.h"
-#include "core/base/table.h"
+#include "core/dataset/table.h"
 
 namespace gazemap {
 namespace {

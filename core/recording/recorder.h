@@ -3,8 +3,8 @@
 #include <fstream>
 #include <mutex>
 
-#include "core/base/image_codec.h"
 #include "core/gaze/sample_sink.h"
+#include "core/imaging/image_codec.h"
 #include "core/recording/recording.h"
 
 namespace gazemap {

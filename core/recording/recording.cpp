@@ -4,8 +4,9 @@
 #include <format>
 
 #include "core/base/error.h"
-#include "core/base/table.h"
+#include "core/dataset/table.h"
 #include "core/geometry/rig_json.h"
+#include "core/imaging/image_codec.h"
 
 namespace gazemap {
 namespace {

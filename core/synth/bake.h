@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/parallel.h"
+#include "core/imaging/parallel.h"
 #include "core/synth/pack.h"
 
 namespace gazemap::synth {

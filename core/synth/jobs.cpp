@@ -1,25 +1,17 @@
 #include "core/synth/jobs.h"
 
 #include <format>
-#include <fstream>
+
 #include <opencv2/imgproc.hpp>
 #include <opencv2/videoio.hpp>
 
 #include "core/base/error.h"
+#include "core/synth/close_ups.h"
 
 namespace gazemap::synth {
 namespace {
 
 constexpr double kClipRateHz = 30;
-
-/// Shapes are borrowed only from the same side of the split, so that nothing held out reaches training.
-std::pair<Person, bool> random_person(const FacePack& pack, Random& random) {
-  const auto pick = [&] { return &pack.heads[random.below(pack.heads.size())]; };
-  const BakedHead* head = pick();
-  const BakedHead* other = pick();
-  while (other->held_out() != head->held_out()) other = pick();
-  return {Person::varied(pack.mesh, *head, *other, random), head->held_out()};
-}
 
 Person sitter(const FacePack& pack, const std::string& name) {
   const auto found = std::ranges::find_if(pack.heads, [&](const BakedHead& head) {
@@ -49,7 +41,7 @@ std::string truth_cells(cv::Point2d target_px, const Scene& scene, const Renderi
 }  // namespace
 
 void write_samples(const FacePack& pack, const Path& folder, int count, std::uint64_t seed, const Progress& progress) {
-  constexpr int kPerPerson = 10;  // Decoding a head costs about as much as rendering it twice.
+  constexpr int kPerPerson = kCloseUpsPerPerson;
   constexpr int kPerFolder = 1000;
   create_empty_folder(folder);
   for (int first = 0; first < count; first += kPerFolder) {
@@ -58,25 +50,11 @@ void write_samples(const FacePack& pack, const Path& folder, int count, std::uin
   SampleSet set{.folder = folder, .samples = std::vector<Sample>(count)};
   const auto render_person = [&](int group) {
     Random random(seed, group);
-    const auto [person, held_out] = random_person(pack, random);
-    for (int i = group * kPerPerson; i < std::min(count, (group + 1) * kPerPerson); ++i) {
-      const Scene scene = random_close_up(pack, random);
-      Rendering rendering = render(pack.mesh, person, scene, random);
-      const bool empty = random.chance(0.02F);
-      if (empty) rendering.face.bgr = render_clutter(pack, scene, random);
-      const Sample& sample = set.samples[i] = {.image = std::format("{:04}/{:07}.jpg", i / kPerFolder, i),
-                                               .person = empty ? "" : person.name,
-                                               .held_out = held_out,
-                                               .camera = scene.camera,
-                                               .corners_px = rendering.face.corners_px,
-                                               .gaze = slope_of(rendering.gaze),
-                                               .head = slope_of(rendering.head_direction),
-                                               .opening_mm = rendering.opening_mm};
-      // The webcam's last step. These files can be made again, so they skip write_file's wait for the disk.
-      const Bytes jpeg = encode_jpeg(rendering.face.bgr, 55 + random.below(42));
-      std::ofstream file(folder / sample.image, std::ios::binary);
-      std::ranges::copy(jpeg, std::ostreambuf_iterator(file));
-      if (!file.flush()) throw Error(std::format("cannot write into {}: is the disk full?", folder.string()));
+    int i = group * kPerPerson;
+    for (auto& [sample, jpeg] : render_close_ups(pack, std::min(kPerPerson, count - i), random)) {
+      sample.image = std::format("{:04}/{:07}.jpg", i / kPerFolder, i);
+      write_new_file(folder / sample.image, jpeg, false);
+      set.samples[i++] = sample;
     }
   };
   parallel_for((count + kPerPerson - 1) / kPerPerson, render_person, [&](int done, int /*total*/) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/parallel.h"
 #include "core/dataset/samples.h"
+#include "core/imaging/parallel.h"
 #include "core/synth/scenes.h"
 
 namespace gazemap::synth {

@@ -5,7 +5,7 @@
 
 #include "core/base/document.h"
 #include "core/base/error.h"
-#include "core/base/json_types.h"
+#include "core/imaging/json_types.h"
 
 namespace gazemap::synth {
 namespace {

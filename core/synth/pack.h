@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/image_codec.h"
+#include "core/imaging/image_codec.h"
 #include "core/synth/mesh.h"
 
 namespace gazemap::synth {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/base/random.h"
+#include "core/imaging/random.h"
 #include "core/synth/glasses.h"
 #include "core/synth/pack.h"
 

@@ -3,7 +3,7 @@
 #include <format>
 
 #include "core/base/error.h"
-#include "core/base/table.h"
+#include "core/dataset/table.h"
 
 namespace gazemap::synth {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/random.h"
+#include "core/imaging/random.h"
 #include "core/synth/mesh.h"
 
 namespace gazemap::synth {

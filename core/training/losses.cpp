@@ -1,7 +1,8 @@
 #include "core/training/losses.h"
 
+#include <numbers>
+
 #include "core/nets/architectures.h"
-#include "core/training/examples.h"
 
 namespace gazemap {
 namespace {
@@ -38,10 +39,31 @@ Score score_landmarks(const at::Tensor& output, const at::Tensor& truth) {
   return {.loss = loss, .errors = 100 * centres.norm(2, {2}).mean(1).index({face > 0})};
 }
 
+/// LiteGaze's L1 loss, or the regression baseline's squared one.
+Score score_angles(const at::Tensor& output, const at::Tensor& truth, bool fixed_spread) {
+  const at::Tensor miss = angle_misses(output, truth);
+  const at::Tensor yaw = output.detach().select(1, gaze_output::kAngles);
+  const at::Tensor pitch = output.detach().select(1, gaze_output::kAngles + 1);
+  const at::Tensor errors = degrees_between(at::stack({yaw.tan(), pitch.tan() / yaw.cos()}, 1), truth.slice(1, 0, 2));
+  if (fixed_spread) return {.loss = miss.square().mean(), .errors = errors};
+  // The spread learns the likelihood of the misses, and does not steer the angles. Past 3 deviations they count less.
+  const at::Tensor log_spread = output.slice(1, gaze_output::kLogSpread);
+  const at::Tensor deviations = miss.detach() / (log_spread.exp() * gaze_output::kSpreadUnitRad);
+  const at::Tensor unlikelihood =
+      log_spread.mean() + at::huber_loss(deviations, at::zeros_like(deviations), at::Reduction::Mean, 3);
+  return {.loss = miss.abs().mean() + 0.015 * unlikelihood, .errors = errors};
+}
+
 }  // namespace
 
+at::Tensor angle_misses(const at::Tensor& gaze, const at::Tensor& truth) {
+  const at::Tensor yaw = truth.select(1, 0).atan();
+  return gaze.slice(1, gaze_output::kAngles, gaze_output::kLogSpread) -
+         at::stack({yaw, (truth.select(1, 1) * yaw.cos()).atan()}, 1);
+}
+
 at::Tensor masked_cross_entropy(const at::Tensor& logits, const at::Tensor& slopes, double mask_deg) {
-  const double deviation = std::tan(radians(mask_deg));
+  const double deviation = std::tan(mask_deg * std::numbers::pi / 180);
   const at::Tensor rows = cell_slopes(logits, 2);
   const at::Tensor columns = cell_slopes(logits, 3);
   const at::Tensor masked =
@@ -56,15 +78,15 @@ at::Tensor mean_slopes(const at::Tensor& logits) {
   return at::stack({map.sum(1).matmul(cell_slopes(logits, 3)), map.sum(2).matmul(cell_slopes(logits, 2))}, 1);
 }
 
-Score score(const Graph& graph, const std::vector<at::Tensor>& values, const at::Tensor& truth, const Recipe& recipe) {
-  const auto output = [&](const std::string& name) { return values[graph.outputs().at(name)].to(at::kFloat); };
-  if (is_landmark_network(graph)) return score_landmarks(output("landmarks"), truth);
+Score score(const std::map<std::string, at::Tensor>& outputs, const at::Tensor& truth, const Recipe& recipe) {
+  if (outputs.contains("landmarks")) return score_landmarks(outputs.at("landmarks"), truth);
+  if (outputs.contains("gaze")) return score_angles(outputs.at("gaze"), truth, recipe.fixed_spread);
   const at::Tensor gaze = truth.slice(1, 0, 2);
-  const at::Tensor mean = mean_slopes(output("map"));
+  const at::Tensor mean = mean_slopes(outputs.at("map"));
   at::Tensor loss =
-      masked_cross_entropy(output("map"), gaze, recipe.mask_deg) + recipe.mean_weight * at::l1_loss(mean, gaze);
-  if (graph.outputs().contains("head"))
-    loss = loss + recipe.mean_weight / 2 * at::l1_loss(output("head"), truth.slice(1, 2, 4));
+      masked_cross_entropy(outputs.at("map"), gaze, recipe.mask_deg) + recipe.mean_weight * at::l1_loss(mean, gaze);
+  if (outputs.contains("head"))
+    loss = loss + recipe.mean_weight / 2 * at::l1_loss(outputs.at("head"), truth.slice(1, 2, 4));
   return {.loss = loss, .errors = degrees_between(mean.detach(), gaze)};
 }
 

@@ -5,6 +5,7 @@ namespace {
 
 constexpr double kMomentum = 0.9;
 constexpr double kSquareMomentum = 0.999;
+constexpr int kLargestMuonSide = 512;  // Past it, orthogonalising would cost more than the rest of the step.
 
 /// Brings all singular values near 1, by Newton-Schulz iteration, then scales to the size of a step of Adam.
 at::Tensor orthogonalised(const at::Tensor& update, at::ScalarType type) {
@@ -20,29 +21,35 @@ at::Tensor orthogonalised(const at::Tensor& update, at::ScalarType type) {
 
 }  // namespace
 
-Optimiser::Optimiser(std::vector<TorchNet::Parameter> parameters, Recipe recipe, bool bfloat16)
-    : parameters_(std::move(parameters)), recipe_(std::move(recipe)), bfloat16_(bfloat16) {
-  for (size_t i = 0; i < 2 * parameters_.size(); ++i) moments_.push_back(at::zeros_like(parameters_[i / 2].tensor));
+Optimiser::Optimiser(const std::vector<TorchNet::Parameter>& parameters, Recipe recipe, bool bfloat16)
+    : recipe_(std::move(recipe)), bfloat16_(bfloat16) {
+  for (const auto& parameter : parameters) {
+    numbers_[parameter.tensor.data_ptr()] = moments_.size();
+    moments_.insert(moments_.end(), {at::zeros_like(parameter.tensor), at::zeros_like(parameter.tensor)});
+  }
 }
 
-void Optimiser::step(std::int64_t number, std::int64_t total) {
+void Optimiser::step(const std::vector<TorchNet::Parameter>& used, std::int64_t number, std::int64_t total) {
   const at::NoGradGuard no_gradients;
   const auto taken = static_cast<double>(number + 1);
   double rate = recipe_.learning_rate;
   if (recipe_.anneal)
     rate *= std::min({1.0, taken / 50, 1.25 * static_cast<double>(total - number) / static_cast<double>(total)});
-  for (size_t i = 0; i < parameters_.size(); ++i) {
-    const auto& [tensor, hidden_matrix] = parameters_[i];
+  for (const auto& [tensor, hidden_matrix] : used) {
     const at::Tensor gradient = std::exchange(tensor.mutable_grad(), {});
     if (!gradient.defined()) continue;
-    const at::Tensor& mean = moments_[2 * i].lerp_(gradient, 1 - kMomentum);
+    const size_t first = numbers_.at(tensor.data_ptr());
+    const at::Tensor mean = corner(moments_[first], tensor.sizes()).lerp_(gradient, 1 - kMomentum);
     if (hidden_matrix) tensor.mul_(1 - rate * recipe_.weight_decay);
-    if (hidden_matrix && recipe_.optimiser == "muon") {
+    if (hidden_matrix && recipe_.optimiser == "muon" &&
+        std::min(tensor.size(0), tensor[0].numel()) <= kLargestMuonSide) {
       tensor.add_(orthogonalised(gradient.lerp(mean, kMomentum), bfloat16_ ? at::kBFloat16 : at::kFloat), -rate);
     } else {
-      const at::Tensor& square = moments_[2 * i + 1].lerp_(gradient.square(), 1 - kSquareMomentum);
-      tensor.addcdiv_(mean, (square / (1 - std::pow(kSquareMomentum, taken))).sqrt_().add_(1e-8),
-                      -rate / (1 - std::pow(kMomentum, taken)));
+      const at::Tensor square =
+          corner(moments_[first + 1], tensor.sizes()).lerp_(gradient.square(), 1 - kSquareMomentum);
+      tensor.addcdiv_(
+          mean, (square / (1 - std::pow(kSquareMomentum, taken))).sqrt_().add_(1e-8),
+          -rate * (hidden_matrix && recipe_.optimiser == "muon" ? 0.2 : 1) / (1 - std::pow(kMomentum, taken)));
     }
   }
 }

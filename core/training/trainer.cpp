@@ -3,166 +3,188 @@
 #include <ATen/Parallel.h>
 
 #include <format>
-#include <numeric>
 
 #include "core/base/error.h"
-#include "core/base/json_types.h"
-#include "core/base/parallel.h"
 #include "core/nets/architectures.h"
-#include "core/training/examples.h"
+#include "core/nets/supernet.h"
+#include "core/training/batch.h"
+#include "core/training/checkpoint.h"
 #include "core/training/losses.h"
 #include "core/training/optimiser.h"
+#include "core/training/ranks.h"
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace gazemap {
 namespace {
 
-constexpr DocumentFormat kCheckpointFormat{.name = "checkpoint", .version = 1};
-constexpr size_t kMaxHeldOut = 4096;
+/// One network, or a supernet of which each step trains another part.
+class Student {
+ public:
+  Student(const TrainingJob& job, at::Device device) : recipe_(job.recipe) {
+    const TorchNet::Options options{
+        .batch_norm = recipe_.batch_norm, .dropout = recipe_.dropout, .bfloat16 = job.bfloat16};
+    if (job.from_model) {
+      net_.emplace(*job.from_model, options, device);
+      pitch_offset_ = job.from_model->pitch_offset;
+    } else if (!job.trains_supernet()) {
+      net_.emplace(job.graph(), options, device);
+    } else if (job.from_supernet.empty()) {
+      supernet_.emplace(job.bfloat16, device);
+    } else {
+      supernet_ = Supernet::load(job.from_supernet, job.bfloat16, device);
+      pitch_offset_ = supernet_->pitch_offset;
+      if (recipe_.expansions.size() > 1) supernet_->rank_channels();
+    }
+  }
 
-struct Item {
-  const SampleSet* set;
-  const Sample* sample;
+  const TorchNet& whole() const { return supernet_ ? supernet_->whole() : *net_; }
+
+  TorchNet for_step(int step) const {
+    if (!supernet_) return whole();
+    std::mt19937_64 engine(recipe_.seed + step);
+    // Leaning past the ends trains the smallest and the largest network often, and they bound all the others.
+    const double lean = std::uniform_real_distribution(-0.2, 1.25)(engine);
+    TorchNet part =
+        supernet_->part(SubnetChoice::random({recipe_.kernels, recipe_.depths, recipe_.expansions}, lean, engine));
+    // Until kernels vary, the transforms stay as they are: the identity lets a small kernel grow unchanged.
+    for (TorchNet::Tensors& layer : part.tensors()) {
+      for (const at::Tensor& transform : layer.transforms) transform.requires_grad_(recipe_.kernels.size() > 1);
+    }
+    return part;
+  }
+
+  void save(const Path& file, bool saw_real_faces) {
+    const double pitch_offset = saw_real_faces ? 0 : pitch_offset_;
+    if (supernet_) {
+      supernet_->pitch_offset = pitch_offset;
+      write_document(file, Supernet::kFormat, supernet_->document());
+    } else {
+      Model{.description = recipe_.description,
+            .graph = whole().graph(),
+            .weights = whole().weights(),
+            .pitch_offset = pitch_offset}
+          .save(file);
+    }
+  }
+
+ private:
+  Recipe recipe_;
+  std::optional<TorchNet> net_;
+  std::optional<Supernet> supernet_;
+  double pitch_offset_ = kRenderedPitchOffset;
 };
 
-std::vector<Item> select(const TrainingJob& job, const Graph& graph, bool held_out) {
-  std::vector<Item> items;
-  for (const SampleSet& set : job.data) {
-    for (const Sample& sample : set.samples) {
-      if (sample.held_out == held_out && can_learn_from(graph, sample)) items.push_back({&set, &sample});
-    }
-  }
-  return items;
+/// Ranks on one machine take its GPUs in turn.
+at::Device own_device(Device wanted) {
+  at::Device device = torch_device(wanted);
+  if (device.is_cuda()) device.set_index(static_cast<at::DeviceIndex>(Ranks::world().own() % at::getNumGPUs()));
+  return device;
 }
 
-/// Runs the network on some items. Example `first + i` always gets the same random numbers.
-Score run_batch(TorchNet& net, std::span<const Item> items, std::int64_t first, bool training, const Recipe& recipe,
-                at::Device device) {
-  const Graph& graph = net.graph();
-  std::vector<Example> examples(items.size());
-  parallel_for(static_cast<int>(items.size()), [&](int i) {
-    Random random(training ? recipe.seed : 0, first + i);
-    examples[i] = make_example(
-        graph, *items[i].set, *items[i].sample,
-        training ? recipe
-                 : Recipe{.augment = false, .jitter = is_landmark_network(graph) ? recipe.jitter : Recipe().jitter},
-        random);
-  });
-  const auto stacked = [&](auto part) {
-    std::vector<at::Tensor> rows;
-    for (Example& example : examples) rows.push_back(at::from_blob(part(example).data(), std::ssize(part(example))));
-    return at::stack(rows).to(device);
-  };
-  std::vector<at::Tensor> inputs;
-  for (int i = 0; i < std::ssize(graph.inputs()); ++i) {
-    const Shape& shape = graph.shape(i);
-    inputs.push_back(stacked([i](Example& e) -> auto& {
-                       return e.inputs[i];
-                     }).view({-1, shape.channels, shape.height, shape.width}));
+void average_gradients(const std::vector<TorchNet::Parameter>& parameters) {
+  std::vector<at::Tensor> gradients;
+  std::vector<at::Tensor> flat;
+  for (const auto& parameter : parameters) {
+    if (parameter.tensor.grad().defined()) flat.push_back(gradients.emplace_back(parameter.tensor.grad()).flatten());
   }
-  return score(graph, net.forward(inputs, training), stacked([](Example& e) -> auto& { return e.truth; }), recipe);
+  at::Tensor all = at::cat(flat).cpu();
+  Ranks::world().average({all.data_ptr<float>(), static_cast<size_t>(all.numel())});
+  for (const at::Tensor& gradient : gradients) {
+    gradient.copy_(all.slice(0, 0, gradient.numel()).view(gradient.sizes()));
+    all = all.slice(0, gradient.numel());
+  }
 }
 
-void save_checkpoint(const Path& file, const Json& job, int step, const std::vector<at::Tensor>& state) {
-  std::vector<Bytes> tensors;
-  for (const at::Tensor& tensor : state) {
-    const at::Tensor flat = tensor.detach().cpu().contiguous();
-    const auto* start = static_cast<const std::uint8_t*>(flat.data_ptr());
-    tensors.emplace_back(start, start + flat.nbytes());
-  }
-  write_document(file, kCheckpointFormat, {{"job", job}, {"step", step}, {"tensors", tensors}});
-}
-
-/// Returns the step to go on from.
-int load_checkpoint(const Path& file, const Json& job, const std::vector<at::Tensor>& state) {
-  int step = 0;
-  read_document(file, kCheckpointFormat, [&](const Json& json) {
-    if (json.at("job") != job) throw Error("is from another recipe or other data; delete it, or choose another output");
-    const at::NoGradGuard no_gradients;
-    for (size_t i = 0; i < state.size(); ++i) {
-      Bytes bytes = json.at("tensors").at(i);
-      if (bytes.size() != state[i].nbytes()) throw Error("the checkpoint does not fit the network");
-      state[i].copy_(at::from_blob(bytes.data(), state[i].sizes()));
-    }
-    step = json.at("step").get<int>();
-    if (step < 0) throw Error("the checkpoint is damaged");
-  });
-  return step;
-}
-
-TrainingResult validate(TorchNet& net, std::vector<Item> items, const Recipe& recipe, at::Device device) {
-  const at::NoGradGuard no_gradients;
-  items.resize(std::min(items.size(), kMaxHeldOut));
-  TrainingResult result{.finished = true, .error_unit = is_landmark_network(net.graph()) ? "% of the eye gap" : "°"};
-  double sum = 0;
-  for (size_t first = 0; first < items.size(); first += recipe.batch) {
-    const auto batch = std::span(items).subspan(first, std::min<size_t>(recipe.batch, items.size() - first));
-    const at::Tensor errors = run_batch(net, batch, static_cast<std::int64_t>(first), false, recipe, device).errors;
-    sum += errors.sum().item<double>();
-    result.held_out_count += static_cast<int>(errors.numel());
-  }
-  result.held_out_error = sum / std::max(1, result.held_out_count);
-  return result;
+bool all_ranks_agree(bool yes) {
+  std::array<float, 1> against{yes ? 0.F : 1.F};
+  Ranks::world().average(against);
+  return against[0] == 0;
 }
 
 }  // namespace
 
-TrainingResult train(const TrainingJob& job, const std::function<bool(const TrainingProgress&)>& report) {
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
+#endif
+}
+
+Graph TrainingJob::graph() const {
+  if (from_model) return from_model->graph;
+  if (recipe.architecture.empty()) throw Error("this recipe fine-tunes a model; name one with --from");
+  return recipe.architecture.ends_with(".gazemodel") ? Model::load(recipe.architecture).graph
+                                                     : make_architecture(recipe.architecture);
+}
+
+bool train(const TrainingJob& job, ExampleSource& examples,
+           const std::function<bool(const TrainingProgress&)>& report) {
   const Recipe& recipe = job.recipe;
-  const at::Device device = torch_device(job.device);
+  const Ranks& ranks = Ranks::world();
+  if (std::filesystem::exists(job.output) && !std::filesystem::is_regular_file(job.output)) {
+    throw Error(std::format("{}: is not a file", job.output.string()));
+  }
+  const std::int64_t steps_per_epoch = examples.size() / recipe.batch;
+  if (steps_per_epoch == 0) {
+    throw Error(
+        std::format("only {} samples can be trained on, fewer than a batch of {}", examples.size(), recipe.batch));
+  }
+  if (recipe.epochs * static_cast<double>(examples.size()) > 2e9)
+    throw Error("past the limit of two billion images; use fewer epochs");
+  const int share = recipe.batch / ranks.count();
+  if (share < 2 || share * ranks.count() != recipe.batch) {
+    throw Error(std::format("a batch of {} does not split among {} processes", recipe.batch, ranks.count()));
+  }
+  const int steps = std::max({1, recipe.least_images / recipe.batch,
+                              static_cast<int>(std::lround(recipe.epochs * static_cast<double>(steps_per_epoch)))});
+
   at::set_num_threads(job.threads);
   at::Context::setFlushDenormal(true);  // The masks' tails would slow the CPU severalfold.
   at::manual_seed(recipe.seed);
-  TorchNet net(recipe.architecture.ends_with(".gazemodel") ? Model::load(recipe.architecture).graph
-                                                           : make_architecture(recipe.architecture),
-               {.batch_norm = recipe.batch_norm, .dropout = recipe.dropout, .bfloat16 = job.bfloat16}, device);
-  Optimiser optimiser(net.parameters(), recipe, job.bfloat16);
-  std::vector<at::Tensor> state = net.state();
-  state.insert(state.end(), optimiser.state().begin(), optimiser.state().end());
+  const at::Device device = own_device(job.device);
+  Student student(job, device);
+  Optimiser optimiser(student.whole().parameters(), recipe, job.bfloat16);
+  Checkpoint checkpoint{job.checkpoint(), recipe, examples.size(), student.whole().state()};
+  checkpoint.tensors.insert(checkpoint.tensors.end(), optimiser.state().begin(), optimiser.state().end());
+  int step = checkpoint.load();
+  if (!all_ranks_agree(step == 0) && !all_ranks_agree(step > 0))
+    throw Error("the output must be on a disk that all processes share");
 
-  const std::vector<Item> items = select(job, net.graph(), false);
-  const int steps_per_epoch = static_cast<int>(items.size()) / recipe.batch;
-  if (steps_per_epoch == 0) {
-    throw Error(std::format("only {} samples can be trained on, fewer than a batch of {}", items.size(), recipe.batch));
-  }
-  if (recipe.epochs * static_cast<double>(items.size()) > 2e9)
-    throw Error("past the limit of two billion images; use fewer epochs");
-  const int steps = std::max(1, cvRound(recipe.epochs * steps_per_epoch));
-  const Json identity{{"recipe", recipe.as_json()}, {"samples", items.size()}};
-  int step = std::filesystem::exists(job.checkpoint()) ? load_checkpoint(job.checkpoint(), identity, state) : 0;
-
-  TrainingProgress progress{.images_total = steps * recipe.batch};
-  std::vector<Item> order;
+  TrainingProgress progress{.images_total = std::int64_t{steps} * recipe.batch};
   auto next_checkpoint = std::chrono::steady_clock::now();  // At once, so that an unwritable output shows early.
   for (int taken = 1; step < steps; ++taken) {
-    if (order.empty() || step % steps_per_epoch == 0) {
-      order = items;
-      Random random(~recipe.seed, step / steps_per_epoch);
-      for (size_t left = order.size(); left > 1; --left) std::swap(order[left - 1], order[random.below(left)]);
-    }
-    at::manual_seed(recipe.seed + step);
-    const auto batch =
-        std::span(order).subspan(static_cast<size_t>(step % steps_per_epoch) * recipe.batch, recipe.batch);
-    const Score result = run_batch(net, batch, progress.images_done = step * recipe.batch, true, recipe, device);
+    at::manual_seed(recipe.seed + std::int64_t{step} * ranks.count() + ranks.own());
+    const TorchNet net = student.for_step(step);
+    const std::int64_t first = step % steps_per_epoch * recipe.batch + std::int64_t{ranks.own()} * share;
+    const Batch batch =
+        Batch::of(examples.take(static_cast<int>(step / steps_per_epoch), first, share), net.graph(), device);
+    const Score result = score(net.forward(batch.inputs, TorchNet::Mode::kTrain), batch.truth, recipe);
     const auto loss = result.loss.item<double>();
     if (!std::isfinite(loss)) throw Error("training diverged; lower the recipe's learning_rate");
     result.loss.backward();
-    optimiser.step(step++, steps);
+    if (ranks.count() > 1) average_gradients(net.parameters());
+    optimiser.step(net.parameters(), step++, steps);
 
     const double weight = std::max(0.02, 1.0 / taken);
-    progress.images_done += recipe.batch;
+    progress.images_done = std::int64_t{step} * recipe.batch;
     progress.loss = std::lerp(progress.loss, loss, weight);
     if (result.errors.numel() > 0)
       progress.error = std::lerp(progress.error, result.errors.mean().item<double>(), weight);
-    const bool go_on = report(progress);
-    if (!go_on || std::chrono::steady_clock::now() >= next_checkpoint) {
-      save_checkpoint(job.checkpoint(), identity, step, state);
+    const bool go_on = all_ranks_agree(report(progress));
+    if (ranks.is_first() && (!go_on || std::chrono::steady_clock::now() >= next_checkpoint)) {
+      checkpoint.save(step);
       next_checkpoint = std::chrono::steady_clock::now() + job.checkpoint_interval;
     }
-    if (!go_on) return {};
+    if (!go_on) return false;
   }
-  Model{.description = recipe.description, .graph = net.graph(), .weights = net.weights()}.save(job.output);
-  std::filesystem::remove(job.checkpoint());
-  return validate(net, select(job, net.graph(), true), recipe, device);
+  if (ranks.is_first()) {
+    student.save(job.output, examples.has_real_faces());
+    std::filesystem::remove(job.checkpoint());
+  }
+  return true;
 }
 
 }  // namespace gazemap

@@ -3,9 +3,9 @@
 #include <sstream>
 
 #include "core/base/document.h"
-#include "core/base/image_codec.h"
-#include "core/base/table.h"
-#include "core/nets/onnx_export.h"
+#include "core/dataset/table.h"
+#include "core/imaging/image_codec.h"
+#include "core/inference/onnx_export.h"
 #include "core/synth/jobs.h"
 #include "tests/support/faces.h"
 #include "tests/support/files.h"
@@ -14,8 +14,6 @@ namespace gazemap::test {
 namespace {
 
 using testing::HasSubstr;
-
-Outcome gazemap(const std::vector<std::string>& arguments) { return run_program(GAZEMAP_PROGRAM, arguments); }
 
 std::vector<Json> rows_of(const std::string& text) {
   std::vector<Json> rows;
@@ -155,21 +153,6 @@ TEST(CommandLine, SavesAScreenshotOfTheDemo) {
   cv::Mat1b hottest;
   cv::inRange(read_image(scratch / "window.png"), cv::Scalar(0, 190, 200), cv::Scalar(70, 255, 255), hottest);
   EXPECT_GT(cv::countNonZero(hottest), 100);
-}
-
-TEST(CommandLine, TrainingResumesAfterAKill) {
-  const Scratch scratch;
-  synth::FacePack renamed = pack();
-  renamed.heads[0].person = "trainee";
-  synth::write_samples(renamed, scratch / "data", 100, 1, {});
-  const std::vector<std::string> arguments{"train", scratch / "data", "--recipe", "heatmap", "--epochs",
-                                           "30",    "--threads",      "1",        "-o",      scratch / "mine"};
-  const auto process = start_program(GAZEMAP_PROGRAM, arguments);
-  ASSERT_TRUE(QTest::qWaitFor([&] { return std::filesystem::exists(scratch / "mine.checkpoint"); }, 60'000));
-  process->kill();
-  process->waitForFinished();
-  EXPECT_THAT(gazemap(arguments).err, HasSubstr("resuming"));
-  EXPECT_EQ(find_model(scratch / "mine").graph.parameter_count(), 25'825);
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include "core/base/document.h"
-#include "core/base/image_codec.h"
-#include "core/base/parallel.h"
-#include "core/base/random.h"
-#include "core/base/table.h"
+#include "core/dataset/table.h"
+#include "core/imaging/image_codec.h"
+#include "core/imaging/parallel.h"
+#include "core/imaging/random.h"
 #include "tests/support/files.h"
 
 namespace gazemap::test {

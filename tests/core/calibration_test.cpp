@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "core/base/random.h"
 #include "core/gaze/regions.h"
+#include "core/imaging/random.h"
 #include "tests/support/maps.h"
 
 namespace gazemap::test {
@@ -17,7 +17,7 @@ struct Subject {
     const cv::Vec3d target_mm = Rig().point_in_camera_mm({random.uniform(50, 1630), random.uniform(50, 1000)});
     const Slope truth = slope_of(target_mm - cv::Vec3d(0, 0, 500));
     // Like real people, they are read as looking higher than they do.
-    const Slope seen = Slope(0, -0.06) + Slope(truth.x * gain[0], 0.3 + (truth.y - 0.3) * gain[1]) + bias +
+    const Slope seen = Slope(truth.x * gain[0], 0.3 + (truth.y - 0.3) * gain[1]) + bias +
                        Slope{random.normal(0, noise), random.normal(0, noise)};
     return {gaussian_observation(seen, 0.05), target_mm};
   }

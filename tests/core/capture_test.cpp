@@ -1,5 +1,5 @@
-#include "core/base/image_codec.h"
 #include "core/capture/source.h"
+#include "core/imaging/image_codec.h"
 #include "tests/support/files.h"
 
 namespace gazemap::test {

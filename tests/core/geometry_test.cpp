@@ -2,9 +2,11 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/base/random.h"
+#include "core/examples/input.h"
 #include "core/geometry/crop.h"
 #include "core/geometry/rig.h"
+#include "core/imaging/random.h"
+#include "core/nets/architectures.h"
 
 namespace gazemap::test {
 namespace {
@@ -58,7 +60,7 @@ TEST(Crop, PutsTheEyesInTheSamePlaceAtAnySizeAndRoll) {
     cv::circle(face.bgr, eye_centre(face.corners_px, 0) * 16, cvRound(eye_gap(face.corners_px)), cv::Scalar::all(255),
                cv::FILLED, cv::LINE_AA, 4);
     for (const bool flipped : {false, true}) {
-      CropSpec spec = kEyeStrip;
+      CropSpec spec = crop_spec(kEyeStrip);
       spec.flipped = flipped;
       cv::Mat grey;
       cv::extractChannel(make_crop(flipped ? face : face.trimmed(), spec), grey, 0);
@@ -72,9 +74,9 @@ TEST(Crop, PutsTheEyesInTheSamePlaceAtAnySizeAndRoll) {
 TEST(Crop, AveragesFineDetailAndSurvivesEyesBesideTheImage) {
   FaceImage face{cv::Mat3b(480, 640, cv::Vec3b()), kCamera, corners_at({0, 0, 160})};
   for (int x = 0; x < 640; x += 2) face.bgr.col(x) = cv::Vec3b::all(200);
-  EXPECT_LT(cv::norm(make_crop(face, kEyeStrip), cv::Mat3b(25, 100, cv::Vec3b::all(100)), cv::NORM_INF), 2);
+  EXPECT_LT(cv::norm(make_crop(face, crop_spec(kEyeStrip)), cv::Mat3b(25, 100, cv::Vec3b::all(100)), cv::NORM_INF), 2);
   face.corners_px = corners_at({-300, 400, 200});
-  EXPECT_EQ(make_crop(face, kEyeStrip).size(), cv::Size(100, 25));
+  EXPECT_EQ(make_crop(face, crop_spec(kEyeStrip)).size(), cv::Size(100, 25));
 }
 
 }  // namespace

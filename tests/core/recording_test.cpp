@@ -1,8 +1,8 @@
 #include <zlib.h>
 
-#include "core/base/image_codec.h"
-#include "core/base/random.h"
-#include "core/base/table.h"
+#include "core/dataset/table.h"
+#include "core/imaging/image_codec.h"
+#include "core/imaging/random.h"
 #include "core/recording/exports.h"
 #include "core/recording/recorder.h"
 #include "core/recording/study.h"

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "core/base/random.h"
 #include "core/gaze/regions.h"
 #include "core/gaze/smoother.h"
+#include "core/imaging/random.h"
 #include "tests/support/maps.h"
 
 namespace gazemap::test {

@@ -12,7 +12,7 @@ namespace {
 // 100 px is 2.8 cm, or 3 degrees.
 
 TEST(Tracker, EveryModelTellsLeftRightUpAndDown) {
-  for (const std::string& model : shipped_models()) {
+  for (const std::string model : {"heatmap-plus", "heatmap", "litegaze-xs"}) {
     Tracker tracker({.model = model, .stills = true});
     const auto point_px = [&](cv::Point2d target_px) {
       return tracker.track(frame_of(photograph(looking_at(target_px)).bgr)).gaze.value().map.point_px;
@@ -105,7 +105,7 @@ TEST(PersonalModel, CalibrationFollowsTheHeadAndOutlivesAModelChange) {
   tracker.personal().profile().save(scratch / "profile");
   Tracker reloaded({.profile = Profile::load(scratch / "profile")});
   EXPECT_NEAR(mean_error_px(reloaded), error_px, 3);
-  reloaded.personal().set_model("heatmap");
+  reloaded.personal().adopt_network(PersonalModel("heatmap", {}, Device::kCpu, 1));
   EXPECT_LT(mean_error_px(reloaded), 90);
   reloaded.personal().calibrate(grid_looks(reloaded), true);
   EXPECT_EQ(reloaded.personal().profile().looks.size(), 18);
@@ -176,9 +176,9 @@ TEST(LiveTracker, TakesTheNewestFrameAfterBeingBusy) {
   std::promise<void> sent;
   std::promise<void> release;
   std::promise<int> first_index;
-  LiveTracker live(
-      {}, {.on_sample = [&](int, const GazeSample& sample, Tracker&) { first_index.set_value(sample.frame.index); },
-           .on_failure = [](int, const std::string&) {}});
+  LiveTracker live(Tracker({}), {.on_sample = [&](int, const GazeSample& sample,
+                                                  Tracker&) { first_index.set_value(sample.frame.index); },
+                                 .on_failure = [](int, const std::string&) {}});
   live.post([&](Tracker&) {
     busy.set_value();
     sent.get_future().wait();

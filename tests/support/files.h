@@ -26,6 +26,8 @@ struct Outcome {
 std::unique_ptr<QProcess> start_program(const std::string& program, const std::vector<std::string>& arguments);
 Outcome run_program(const std::string& program, const std::vector<std::string>& arguments);
 
+inline Outcome gazemap(const std::vector<std::string>& arguments) { return run_program(GAZEMAP_PROGRAM, arguments); }
+
 /// Re-encodes the demo clip's first `frames` frames.
 void make_video(const Path& video, int frames, std::vector<std::string> options = {});
 

@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
   qputenv("QT_QPA_PLATFORM", wants_x11 ? "xcb" : "offscreen:configfile=" GAZEMAP_TEST_DATA "/monitors.json");
   const QApplication application(argc, argv);
   QApplication::setOrganizationName("gazemap-tests");
+  gazemap::set_data_folder(gazemap::Path(GAZEMAP_PROGRAM).parent_path().parent_path() / "share/gazemap");
   cv::setNumThreads(1);
   cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
   return RUN_ALL_TESTS();

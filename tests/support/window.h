@@ -12,8 +12,8 @@
 
 #include "tests/support/faces.h"
 #include "tests/support/files.h"
-#include "ui/gaze_canvas.h"
-#include "ui/main_window.h"
+#include "ui/common/gaze_canvas.h"
+#include "ui/live/main_window.h"
 
 namespace gazemap::test {
 

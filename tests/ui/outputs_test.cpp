@@ -4,13 +4,13 @@
 #include <QPushButton>
 #include <QSettings>
 
-#include "core/base/image_codec.h"
+#include "core/imaging/image_codec.h"
 #include "tests/support/open_gaze.h"
 #include "tests/support/window.h"
-#include "ui/overlay.h"
-#include "ui/replay_window.h"
-#include "ui/screen_frame.h"
-#include "ui/target_run.h"
+#include "ui/calibration/target_run.h"
+#include "ui/common/screen_frame.h"
+#include "ui/outputs/overlay.h"
+#include "ui/replay/replay_window.h"
 
 namespace gazemap::test {
 namespace {

@@ -7,11 +7,11 @@
 #include <QMimeData>
 #include <QPushButton>
 
-#include "ui/calibration_dialog.h"
-#include "ui/camera_preview.h"
-#include "ui/profile_library.h"
-#include "ui/screen_frame.h"
-#include "ui/theme.h"
+#include "ui/calibration/calibration_dialog.h"
+#include "ui/calibration/profile_library.h"
+#include "ui/common/camera_preview.h"
+#include "ui/common/screen_frame.h"
+#include "ui/common/theme.h"
 
 namespace gazemap::test {
 namespace {
