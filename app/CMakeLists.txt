@@ -6,7 +6,7 @@ target_compile_definitions(gazemap_options PUBLIC CLI11_COMPILE)
 
 add_library(gazemap_commands OBJECT
   analyse.cpp bench.cpp bench_window.cpp calibrate.cpp collect.cpp evaluate.cpp export.cpp import.cpp interrupt.cpp main.cpp
-  models.cpp options.cpp progress_bar.cpp search.cpp survey.cpp synth.cpp track.cpp train.cpp window.cpp)
+  models.cpp options.cpp progress_bar.cpp quantise.cpp search.cpp survey.cpp synth.cpp track.cpp train.cpp window.cpp)
 target_link_libraries(gazemap_commands PUBLIC gazemap::options gazemap::ui spdlog::spdlog)
 target_compile_definitions(gazemap_commands PRIVATE GAZEMAP_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(gazemap_commands PRIVATE <CLI/CLI.hpp> <opencv2/core.hpp> <spdlog/spdlog.h> <format>)

@@ -48,7 +48,7 @@ int main(int argc, char** argv) {
     app.require_subcommand(0, 1);
     for (const auto add :
          {add_window, add_track, add_calibrate, add_replay, add_analyse, add_export, add_models, add_search,
-          add_collect, add_import, add_synth, add_train, add_evaluate, add_survey, add_bench})
+          add_collect, add_import, add_synth, add_train, add_evaluate, add_survey, add_quantise, add_bench})
       add(app);
     int qt_argc = 1;
     std::unique_ptr<QCoreApplication> qt;

@@ -3,7 +3,7 @@
 
 #include <fstream>
 
-int main(int /*argc*/, char** argv) {
+int main(int /*argc*/, char** argv) {  // NOLINT(bugprone-exception-escape): it should stop the build.
   std::ofstream file(argv[1], std::ios::binary);
   return file << dlib::get_serialized_frontal_faces() << std::flush ? 0 : 1;
 }

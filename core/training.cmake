@@ -9,7 +9,7 @@ gazemap_library(core/nets
 target_compile_options(gazemap_nets PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang>:-fopenmp-simd>")
 
 gazemap_library(core/training
-  SOURCES checkpoint.cpp held_out.cpp losses.cpp optimiser.cpp ranks.cpp trainer.cpp
+  SOURCES checkpoint.cpp held_out.cpp losses.cpp optimiser.cpp quantise.cpp ranks.cpp trainer.cpp
   PUBLIC gazemap::nets
   PRIVATE gazemap::torch)
 target_precompile_headers(gazemap_training PRIVATE <ATen/ATen.h> <nlohmann/json.hpp>)

@@ -3,6 +3,7 @@
 #include <QDateTime>
 #include <format>
 #include <random>
+#include <ranges>
 
 #include "core/dataset/table.h"
 
@@ -35,10 +36,9 @@ Collector::Collector(const Path& dataset, const std::string& id, Protocol protoc
 
 void Collector::find_place() {
   place_ = {};
-  const auto& samples = participant().samples;
-  const auto last =
-      std::find_if(samples.rbegin(), samples.rend(), [](const auto& sample) { return !sample.look.excluded; });
-  if (last == samples.rend()) return;
+  const auto samples = std::views::reverse(participant().samples);
+  const auto last = std::ranges::find_if(samples, [](const auto& sample) { return !sample.look.excluded; });
+  if (last == samples.end()) return;
   const int count = static_cast<int>(protocol_.recordings.size());
   place_ = {std::max(1, last->look.session), std::clamp(last->look.recording, 1, count), last->look.elapsed_s};
   if (place_.elapsed_s < recording().seconds) return;
@@ -87,10 +87,12 @@ std::optional<Collector::Verdict> Collector::see(const GazeSample& sample) {
   recent_.push_back(sample);
   while (recent_.front().frame.captured() < now - 2 * kReach) recent_.pop_front();
   if (!pending_) return std::nullopt;
+  const Click click = *pending_;
   const auto after =
-      std::ranges::count_if(recent_, [&](const GazeSample& seen) { return seen.frame.captured() > pending_->when; });
-  if (after < std::max(1, protocol_.frames_after) && now < pending_->when + kReach) return std::nullopt;
-  return judge(*std::exchange(pending_, std::nullopt));
+      std::ranges::count_if(recent_, [&](const GazeSample& seen) { return seen.frame.captured() > click.when; });
+  if (after < std::max(1, protocol_.frames_after) && now < click.when + kReach) return std::nullopt;
+  pending_.reset();
+  return judge(click);
 }
 
 Collector::Verdict Collector::judge(const Click& click) {

@@ -15,7 +15,6 @@ namespace gazemap {
 namespace {
 
 constexpr int kMaxTitleLines = 50;
-
 constexpr size_t kMaxCellBytes = 1 << 20;
 constexpr size_t kAbsent = std::string::npos;
 
@@ -92,6 +91,18 @@ std::optional<Header> parse_header(std::string_view line, const std::vector<std:
   return std::nullopt;
 }
 
+/// The wanted columns' cells. False for a blank row.
+bool pick_cells(std::span<const std::string_view> record, const Header& header, std::vector<std::string_view>& cells) {
+  if (std::ranges::max(record, {}, &std::string_view::size).size() > kMaxCellBytes)
+    throw Error("a cell is past the limit of 1 MB");
+  while (!record.empty() && record.back().empty()) record = record.first(record.size() - 1);
+  if (record.size() > header.width)
+    throw Error(std::format("{} cells under a header of {}", record.size(), header.width));
+  cells.clear();
+  for (const size_t position : header.positions) cells.push_back(position < record.size() ? record[position] : "");
+  return !record.empty();
+}
+
 std::string read_text(const Path& file) {
   std::string bytes = read_file(file);
   if (std::ranges::all_of(bytes, [](unsigned char letter) { return letter != '\r' && letter > 0 && letter < 0x80; }))
@@ -157,15 +168,7 @@ void read_table(const Path& file, const std::vector<std::string>& columns,
       const bool cut = record.size() < header->width || record.back().empty();
       if (last_line == LastLine::kDropIfCut && records.at_end() && unfinished && cut) break;
       if (!closed) throw Error("a quote is never closed");
-      if (std::ranges::max(record, {}, &std::string_view::size).size() > kMaxCellBytes)
-        throw Error("a cell is past the limit of 1 MB");
-      while (!record.empty() && record.back().empty()) record.pop_back();
-      if (record.size() > header->width) {
-        throw Error(std::format("{} cells under a header of {}", record.size(), header->width));
-      }
-      if (record.empty()) continue;
-      cells.clear();
-      for (const size_t position : header->positions) cells.push_back(position < record.size() ? record[position] : "");
+      if (!pick_cells(record, *header, cells)) continue;
       visit(TableRow(columns, cells, header->separator == ';'));
     }
   } catch (const Error& error) {

@@ -147,6 +147,7 @@ Evaluation evaluate(const Dataset& dataset, const EvaluationJob& job, const Step
   }
   report["rendered_samples"] = rendered;
   for (const Contender& contender : job.contenders) {
+    const Json recipe = contender.recipe ? contender.recipe->as_json() : Json();
     const std::vector<Model> models = FoldTrainer(dataset, folds, job, progress).models_of(contender);
     std::vector<Trial> trials;
     for (size_t fold = 0; fold < folds.size(); ++fold) {
@@ -156,9 +157,7 @@ Evaluation evaluate(const Dataset& dataset, const EvaluationJob& job, const Step
     }
     report["models"]
         .emplace_back(summarise(trials))
-        .update({{"name", contender.name},
-                 {"flops", models[0].graph.flops()},
-                 {"recipe", contender.recipe ? contender.recipe->as_json() : Json()}});
+        .update({{"name", contender.name}, {"flops", models[0].graph.flops()}, {"recipe", recipe}});
     // Evenly spaced, and so chosen without a look at the answers.
     auto& examples = evaluation.examples.emplace_back();
     for (size_t i = 0; i < kExamples; ++i) {

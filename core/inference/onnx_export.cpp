@@ -2,7 +2,9 @@
 
 #include <onnx/onnx_pb.h>
 
+#include <cmath>
 #include <format>
+#include <span>
 
 namespace gazemap {
 namespace {
@@ -11,13 +13,19 @@ using Ints = std::vector<std::int64_t>;
 
 class OnnxWriter {
  public:
-  OnnxWriter(const Model& model, onnx::GraphProto& out) : model_(model), out_(out) {}
+  OnnxWriter(const Model& model, bool eight_bit, onnx::GraphProto& out) : model_(model), out_(out) {
+    for (const LayerWeights& layer : model.weights) {
+      const auto [low, high] = layer.range.value_or(std::array<float, 2>{});
+      const float step = eight_bit ? (high - low) / 255 : 0;
+      grids_.push_back({step, step > 0 ? static_cast<int>(std::lround(-low / step)) : 0});
+    }
+  }
 
   void write() {
     const Graph& graph = model_.graph;
     for (int i = 0; i < std::ssize(graph.layers()); ++i) {
       const std::string value = write_layer(i);
-      values_.push_back(activated(value, graph.layers()[i].activation));
+      values_.push_back(rounded(activated(value, graph.layers()[i].activation), grids_[i]));
     }
     for (const auto& [name, layer] : graph.outputs()) {
       node("Identity", {values_[layer]});
@@ -27,6 +35,48 @@ class OnnxWriter {
   }
 
  private:
+  /// The 256 values that a layer can take. A step of 0 leaves it in floats.
+  struct Grid {
+    float step;
+    int zero;
+  };
+
+  /// ONNX Runtime finds these pairs of nodes, and fuses what lies between them into integer kernels.
+  std::string rounded(const std::string& value, Grid grid) {
+    if (grid.step == 0) return value;
+    const std::string step = floats({grid.step}, {});
+    const std::string zero = integers(onnx::TensorProto::UINT8, {grid.zero}, {});
+    return node("DequantizeLinear", {node("QuantizeLinear", {value, step, zero}), step, zero});
+  }
+
+  /// Whole multiples of a step for each output channel.
+  std::string stepped(const std::vector<float>& values, const Ints& dims, const std::vector<float>& steps,
+                      onnx::TensorProto::DataType type) {
+    std::vector<int> counts(values.size());
+    const size_t per_channel = values.size() / steps.size();
+    for (size_t i = 0; i < values.size(); ++i)
+      counts[i] = static_cast<int>(std::lrint(std::clamp(values[i] / steps[i / per_channel], -1e9F, 1e9F)));
+    node("DequantizeLinear", {integers(type, counts, dims), floats(steps, {dims[0]}),
+                              integers(type, std::vector<int>(steps.size()), {dims[0]})});
+    return with_int("axis", 0);
+  }
+
+  std::array<std::string, 2> weight_and_bias(int index, const Ints& dims) {
+    constexpr float kMostSteps = 63;  // With 7 bits, AVX2's sums of two products cannot overflow.
+    const LayerWeights& layer = model_.weights[index];
+    const float input_step = grids_[model_.graph.layers()[index].from[0]].step;
+    if (input_step == 0 || grids_[index].step == 0) return {floats(layer.weight, dims), floats(layer.bias, {dims[0]})};
+    std::vector<float> steps;
+    std::vector<float> bias_steps;
+    const size_t per_channel = layer.weight.size() / layer.bias.size();
+    for (size_t first = 0; first < layer.weight.size(); first += per_channel) {
+      const auto [least, most] = std::ranges::minmax(std::span(layer.weight).subspan(first, per_channel));
+      bias_steps.push_back(steps.emplace_back(std::max({-least, most, 1e-3F}) / kMostSteps) * input_step);
+    }
+    return {stepped(layer.weight, dims, steps, onnx::TensorProto::INT8),
+            stepped(layer.bias, {dims[0]}, bias_steps, onnx::TensorProto::INT32)};
+  }
+
   std::string activated(const std::string& value, Activation activation) {
     if (activation == Activation::kNone) return value;
     if (activation == Activation::kRelu) return node("Relu", {value});
@@ -42,8 +92,7 @@ class OnnxWriter {
     std::vector<std::string> inputs;
     for (const int source : layer.from) inputs.push_back(values_[source]);
     if (const Ints dims = model_.graph.weight_dims(index); !dims.empty()) {
-      inputs.push_back(floats(model_.weights[index].weight, dims));
-      inputs.push_back(floats(model_.weights[index].bias, {shape.channels}));
+      std::ranges::copy(weight_and_bias(index, dims), std::back_inserter(inputs));
     }
     switch (layer.op) {
       case Op::kInput:
@@ -121,6 +170,12 @@ class OnnxWriter {
     return tensor.name();
   }
 
+  std::string integers(onnx::TensorProto::DataType type, const std::vector<int>& values, const Ints& dims) {
+    onnx::TensorProto& tensor = constant(type, dims);
+    tensor.mutable_int32_data()->Add(values.begin(), values.end());
+    return tensor.name();
+  }
+
   std::string reshape(const std::string& value, const Ints& dims) {
     onnx::TensorProto& tensor = constant(onnx::TensorProto::INT64, {std::ssize(dims)});
     tensor.mutable_int64_data()->Add(dims.begin(), dims.end());
@@ -141,19 +196,20 @@ class OnnxWriter {
 
   const Model& model_;
   onnx::GraphProto& out_;
+  std::vector<Grid> grids_;
   std::vector<std::string> values_;
 };
 
 }  // namespace
 
-std::string to_onnx(const Model& model) {
+std::string to_onnx(const Model& model, bool eight_bit) {
   onnx::ModelProto file;
   file.set_ir_version(8);
   file.add_opset_import()->set_version(17);
   file.set_producer_name("gazemap");
   file.set_doc_string(model.description);
   file.mutable_graph()->set_name("gazemap");
-  OnnxWriter(model, *file.mutable_graph()).write();
+  OnnxWriter(model, eight_bit, *file.mutable_graph()).write();
   return file.SerializeAsString();
 }
 

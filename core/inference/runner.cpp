@@ -20,7 +20,7 @@ Ort::Session open_session(const Model& model, int threads) {
   options.SetIntraOpNumThreads(threads);
   options.AddConfigEntry("session.intra_op.allow_spinning", "0");  // It would burn a core between frames.
   options.AddConfigEntry("session.set_denormal_as_zero", "1");
-  const std::string bytes = to_onnx(model);
+  const std::string bytes = to_onnx(model, true);
   return {environment, bytes.data(), bytes.size(), options};
 }
 

@@ -62,8 +62,17 @@ Json Model::as_json() const {
     layer["weight"] = to_halves(weights[i].weight);
     layer["bias"] = to_halves(weights[i].bias);
   }
-  return {{"version", kFormat.version}, {"description", description}, {"pitch_offset", pitch_offset},
-          {"inputs", graph.inputs()},   {"layers", layers},           {"outputs", graph.outputs()}};
+  std::map<int, std::array<float, 2>> ranges;
+  for (int i = 0; i < std::ssize(weights); ++i) {
+    if (const auto& range = weights[i].range) ranges[i] = *range;
+  }
+  return {{"version", kFormat.version},
+          {"description", description},
+          {"pitch_offset", pitch_offset},
+          {"inputs", graph.inputs()},
+          {"layers", layers},
+          {"outputs", graph.outputs()},
+          {"ranges", ranges}};
 }
 
 Model Model::parse(const Json& json) {
@@ -84,6 +93,11 @@ Model Model::parse(const Json& json) {
     weights.bias = from_halves(stored.at("bias"), model.graph.shape(index).channels);
   }
   for (const auto& [name, layer] : json.at("outputs").items()) model.graph.output(name, layer);
+  for (const auto& [layer, range] : json.value("ranges", std::map<int, std::array<float, 2>>())) {
+    const bool sound = range[0] <= 0 && range[0] > -1e6 && range[1] > 1e-6 && range[1] < 1e6;
+    if (!sound || layer < 0 || layer >= std::ssize(model.weights)) throw Error("its 8-bit ranges are impossible");
+    model.weights[layer].range = range;
+  }
   return model;
 }
 

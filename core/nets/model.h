@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/base/document.h"
 #include "core/nets/graph.h"
 
@@ -7,6 +9,7 @@ namespace gazemap {
 
 struct LayerWeights {
   std::vector<float> weight, bias;
+  std::optional<std::array<float, 2>> range;  ///< Of the layer's values, if a CPU is to hold them in 8 bits.
 };
 
 /// Networks that learnt only from renders read real faces as looking this much too high, in slope.

@@ -63,7 +63,7 @@ SubnetChoice LiteGazeFamily::search_by_time(double most_ms, Hardware hardware) c
                             : evolutionary_search(survey_.predictor, {estimate, std::max(ms, least_ms)});
   };
   // The estimate is off by a factor that a timing of the first find shows.
-  const SubnetChoice first = within(most_ms);
+  SubnetChoice first = within(most_ms);
   const Graph graph = sub_network(first).graph;
   const double measured_ms = measure_latency_ms(graph, hardware);
   if (measured_ms <= most_ms && (measured_ms >= 0.85 * most_ms || first == SubnetChoice::largest())) return first;

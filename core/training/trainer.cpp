@@ -40,7 +40,7 @@ class Student {
     }
   }
 
-  const TorchNet& whole() const { return supernet_ ? supernet_->whole() : *net_; }
+  const TorchNet& whole() const { return supernet_ ? supernet_->whole() : net_.value(); }
 
   TorchNet for_step(int step) const {
     if (!supernet_) return whole();

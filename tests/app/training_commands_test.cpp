@@ -58,7 +58,7 @@ TEST_F(IsolatedMpi, TwoRanksLearnWhatOneDoes) {
   std::vector<std::string> alone = train;
   alone.push_back(scratch_ / "one");
   ASSERT_EQ(gazemap(alone).exit_code, 0);
-  std::vector<std::string> shared{"-n", "2", "-hosts", "127.0.0.1", GAZEMAP_PROGRAM "-mpi"};
+  std::vector<std::string> shared{"-n", "2", "-hosts", "127.0.0.1", std::string(GAZEMAP_PROGRAM) + "-mpi"};
   shared.insert(shared.end(), train.begin(), train.end());
   shared.push_back(scratch_ / "two");
   const Outcome outcome = run_program(GAZEMAP_MPIEXEC, shared);
@@ -68,6 +68,19 @@ TEST_F(IsolatedMpi, TwoRanksLearnWhatOneDoes) {
 
   shared[4] = GAZEMAP_PROGRAM;
   EXPECT_THAT(run_program(GAZEMAP_MPIEXEC, shared).err, HasSubstr("need gazemap-mpi"));
+}
+
+TEST_F(TrainingCommands, QuantisingKeepsAModelsAnswers) {
+  const std::string data = samples(70);
+  const Face face{.image = photograph(looking_at({300, 700}))};
+  const auto answer = [&](const std::string& name) {
+    return GazeNetwork(find_model(name), Device::kCpu, 1).observe(face).map.mean;
+  };
+  for (const std::string name : {"heatmap", "litegaze-min"}) {
+    ASSERT_EQ(gazemap({"quantise", name, data, "-o", scratch_ / name}).exit_code, 0);
+    EXPECT_THAT(cv::norm(answer(scratch_ / name) - answer(name)), testing::AllOf(testing::Gt(1e-5), testing::Lt(0.06)));
+  }
+  EXPECT_THAT(gazemap({"quantise", "heatmap", data, "-o", scratch_ / "heatmap"}).err, HasSubstr("already exists"));
 }
 
 TEST_F(TrainingCommands, TheRendererFeedsTheBareTrainerThroughAPipe) {

@@ -58,8 +58,9 @@ TEST(Models, ShippedOnesHaveTheArchitecturesThatTheRecipesBuild) {
 
 TEST(Models, OnnxRuntimeAndLibTorchAgree) {
   const FaceImage face = photograph(looking_at({300, 700}));
-  for (const Model& model : {find_model("heatmap"), find_model("heatmap-plus"), find_model("litegaze-s"),
-                             Model::load(data_file("models/landmarks.gazemodel"))}) {
+  for (Model model : {find_model("heatmap"), find_model("heatmap-plus"), find_model("litegaze-s"),
+                      Model::load(data_file("models/landmarks.gazemodel"))}) {
+    for (LayerWeights& layer : model.weights) layer.range.reset();
     for (const auto& [output, layer] : model.graph.outputs()) {
       const cv::Mat1f torch = make_torch_runner(model, output, Device::kCpu)->run(face, true);
       ASSERT_EQ(torch.size(), cv::Size(static_cast<int>(model.graph.shape(layer).count()), 2));
@@ -67,6 +68,21 @@ TEST(Models, OnnxRuntimeAndLibTorchAgree) {
                 1e-4)
           << model.name;
     }
+  }
+}
+
+TEST(Models, TheDefaultRunsInEightBitsAndAnswersAlmostAsInFloats) {
+  Model model = find_model(kDefaultModel);
+  GazeNetwork eight_bit(model, Device::kCpu, 1);
+  for (LayerWeights& layer : model.weights) layer.range.reset();
+  EXPECT_TRUE(to_onnx(model, true) == to_onnx(find_model(kDefaultModel)));  // Exports stay in floats.
+  GazeNetwork floats(model, Device::kCpu, 1);
+  Random random(1);
+  for (int trial = 0; trial < 4; ++trial) {
+    const Face face{.image = photograph(looking_at({random.uniform(0, 1680), random.uniform(0, 1050)}))};
+    const double apart = cv::norm(eight_bit.observe(face).map.mean - floats.observe(face).map.mean);
+    EXPECT_GT(apart, 1e-5);
+    EXPECT_LT(apart, 0.01);
   }
 }
 

@@ -1,3 +1,5 @@
+#include <opencv2/imgproc.hpp>
+
 #include "core/base/statistics.h"
 #include "core/search/evolution.h"
 #include "core/search/family.h"

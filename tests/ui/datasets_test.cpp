@@ -68,7 +68,7 @@ class DatasetsView : public WindowTest {
   }
 
   void collect_until(const std::string& id, int clicks) {
-    while (std::ssize(load_participant(folder_, id).samples) < 3 * clicks && !HasFatalFailure()) click_target();
+    while (std::ssize(load_participant(folder_, id).samples) < 3L * clicks && !HasFatalFailure()) click_target();
   }
 
   void leave(ui::CollectionWindow& collection) {

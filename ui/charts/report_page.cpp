@@ -175,7 +175,8 @@ std::string report_page(const Evaluation& evaluation) {
   };
   page += "<h2>By condition</h2><p>Mean / median / 95th percentile, over samples.</p>";
   page += group_table(models, "by_head_condition", "Head", [](const Json& group) {
-    return group["head"] == "" ? "unknown" : group["head"].get<std::string>();
+    const std::string head = group["head"];
+    return head.empty() ? "unknown" : head;
   });
   page += group_table(models, "by_asked_distance", "Distance asked for", centimetres);
   page += group_table(models, "by_distance", "Distance measured", centimetres);

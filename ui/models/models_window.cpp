@@ -1,6 +1,7 @@
 #include "ui/models/models_window.h"
 
 #include <QGridLayout>
+#include <QScreen>
 
 #include "core/search/family.h"
 #include "ui/charts/sketch.h"
