@@ -16,10 +16,19 @@ copy_licence() {
   if [[ -d $texts ]]; then cp -rT "$texts" "$folder/$name"; fi
 }
 
+# Fails if the programs of the tree $1, or the files after it, load anything from outside it but the C library.
+require_self_contained() {
+  local tree=$1 outside
+  shift
+  outside=$({ ldd "$tree"/bin/* "$@" 2>/dev/null || true; } | grep -F ' => ' | grep -vF "=> $tree/" |
+    grep -vE '^\s*lib(c|m|mvec|dl|rt|pthread|resolv|util)\.so' || true)
+  [[ -z $outside ]] || { echo "not self-contained:"$'\n'"$outside" >&2 && return 1; }
+}
+
 # take_libraries TREE LICENCES FILE...: copies the files, which are relative to the environment, and every library that
 # they or TREE/bin need. All then look only in TREE/lib.
 take_libraries() {
-  local tree=$1 licences=$2 file record taken
+  local tree=$1 licences=$2 file name record taken
   shift 2
   taken=$({
     printf '%s\n' "$@"
@@ -27,11 +36,20 @@ take_libraries() {
       xargs -d '\n' realpath --no-symlinks --relative-base="$GAZEMAP_ENV" | grep -v '^/'
   } | sort -u)
   (cd "$GAZEMAP_ENV" && xargs -d '\n' cp --dereference --parents --target-directory="$tree" <<<"$taken")
+  find "$tree/lib" -mindepth 2 -name '*.so*' -not -path "$tree/lib/qt6/*" -exec mv -t "$tree/lib" {} +
+  find "$tree/lib" -empty -delete
 
   while IFS= read -r -d '' file; do
     "$GAZEMAP_ENV"/bin/*-conda-*-strip --strip-unneeded "$file"
     "$GAZEMAP_ENV/bin/patchelf" --force-rpath --set-rpath "\$ORIGIN/$(realpath --relative-to="$(dirname "$file")" "$tree/lib")" "$file"
+    # ldd lists a library under only one of its names.
+    for name in $("$GAZEMAP_ENV/bin/patchelf" --print-needed "$file"); do
+      if [[ ! -e $tree/lib/$name && -e $GAZEMAP_ENV/lib/$name ]]; then
+        ln -s "$("$GAZEMAP_ENV/bin/patchelf" --print-soname "$GAZEMAP_ENV/lib/$name")" "$tree/lib/$name"
+      fi
+    done
   done < <(find "$tree/bin" "$tree/lib" -type f \( -path "$tree/bin/*" -o -name '*.so*' \) -print0)
+  require_self_contained "$tree" "${@/#/$tree/}"
 
   mkdir -p "$licences"
   (cd "$GAZEMAP_ENV" && xargs -d '\n' realpath --relative-to=. <<<"$taken" | sed 's/.*/"&"/' | grep -lFf - "$GAZEMAP_ENV"/conda-meta/*.json) |

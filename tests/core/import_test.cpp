@@ -1,6 +1,7 @@
 #include <matio.h>
 
 #include "core/collection/importer.h"
+#include "core/dataset/targets.h"
 #include "core/imaging/image_codec.h"
 #include "tests/support/datasets.h"
 #include "tests/support/files.h"
@@ -110,6 +111,16 @@ TEST_F(Import, GazeCaptureCountsFromTheCameraWithYUp) {
   ASSERT_EQ(samples.size(), 2);  // The third shows nobody.
   for (size_t i = 0; i < 2; ++i) expect_labels_of(scenes.at(i), samples[i], 2.5);
   EXPECT_NEAR(samples[0].look.rig.screen_mm.width, 153.6, 0.01);
+}
+
+TEST(Targets, FindAnImageHoweverItsAccentsAreEncoded) {
+  const Scratch scratch;
+  const Path composed = scratch.write("zo\u00EB.jpg", "-");
+  const Path decomposed = scratch.write("rene\u0301.jpg", "-");
+  const auto targets =
+      read_targets(scratch.write("t.csv", "image,x,y\nzoe\u0308.jpg,1,2\nren\u00E9.jpg,3,4\n"), {9, 9});
+  EXPECT_TRUE(std::filesystem::equivalent(targets.at(0).image, composed));
+  EXPECT_TRUE(std::filesystem::equivalent(targets.at(1).image, decomposed));
 }
 
 }  // namespace
