@@ -28,13 +28,13 @@ require_self_contained() {
 # take_libraries TREE LICENCES FILE...: copies the files, which are relative to the environment, and every library that
 # they or TREE/bin need. All then look only in TREE/lib.
 take_libraries() {
-  local tree=$1 licences=$2 file name record taken
+  local tree=$1 licences=$2 file name other record taken
   shift 2
   taken=$({
     printf '%s\n' "$@"
     (cd "$GAZEMAP_ENV" && ldd "$tree"/bin/* "$@" 2>/dev/null || true) | sed -n 's/.* => \(.*\) (0x.*/\1/p' |
       xargs -d '\n' realpath --no-symlinks --relative-base="$GAZEMAP_ENV" | grep -v '^/'
-  } | sort -u)
+  } | sort -u | grep .)
   (cd "$GAZEMAP_ENV" && xargs -d '\n' cp --dereference --parents --target-directory="$tree" <<<"$taken")
   find "$tree/lib" -mindepth 2 -name '*.so*' -not -path "$tree/lib/qt6/*" -exec mv -t "$tree/lib" {} +
   find "$tree/lib" -empty -delete
@@ -44,9 +44,10 @@ take_libraries() {
     "$GAZEMAP_ENV/bin/patchelf" --force-rpath --set-rpath "\$ORIGIN/$(realpath --relative-to="$(dirname "$file")" "$tree/lib")" "$file"
     # ldd lists a library under only one of its names.
     for name in $("$GAZEMAP_ENV/bin/patchelf" --print-needed "$file"); do
-      if [[ ! -e $tree/lib/$name && -e $GAZEMAP_ENV/lib/$name ]]; then
-        ln -s "$("$GAZEMAP_ENV/bin/patchelf" --print-soname "$GAZEMAP_ENV/lib/$name")" "$tree/lib/$name"
-      fi
+      [[ ! -e $tree/lib/$name && -e $GAZEMAP_ENV/lib/$name ]] || continue
+      for other in $taken; do
+        if [[ $GAZEMAP_ENV/$other -ef $GAZEMAP_ENV/lib/$name ]]; then ln -sf "${other##*/}" "$tree/lib/$name"; fi
+      done
     done
   done < <(find "$tree/bin" "$tree/lib" -type f \( -path "$tree/bin/*" -o -name '*.so*' \) -print0)
   require_self_contained "$tree" "${@/#/$tree/}"

@@ -121,12 +121,18 @@ TEST(IsolatedLsl, CarriesGazeWithTheStandardMetadata) {
   inlet.open_stream(30);
   GazeSample old = sample_at({420, 525});
   old.frame.arrived -= std::chrono::seconds(100);
-  stream->take(old, tracker);
-  stream->take({}, tracker);
   std::vector<float> values;
-  EXPECT_NEAR(inlet.pull_sample(values, 30), lsl::local_clock() - 100, 30);
+  double stamp_s = 0;
+  // The outlet drops samples until it has noticed the inlet, which may be after open_stream() returns.
+  for (int tries = 0; stamp_s == 0 && tries < 100; ++tries) {
+    stream->take(old, tracker);
+    stamp_s = inlet.pull_sample(values, 0.2);
+  }
+  EXPECT_NEAR(stamp_s, lsl::local_clock() - 100, 30);
   EXPECT_THAT(values, testing::ElementsAre(420, 525, testing::FloatNear(1, 0.01), testing::Gt(0), testing::Gt(0)));
-  inlet.pull_sample(values, 30);
+  stream->take({}, tracker);
+  while (values[0] == 420 && inlet.pull_sample(values, 30) != 0) {
+  }
   EXPECT_THAT(values[0], testing::IsNan());
 }
 
