@@ -47,6 +47,8 @@ gazemap_library(core/face
   PUBLIC gazemap::inference
   PRIVATE dlib::dlib)
 add_dependencies(gazemap_face detector_data)
+# Also under sanitizers, whose builds would take seconds for each scan.
+set_source_files_properties(face/detector.cpp PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang>:-O2>")
 
 gazemap_library(core/gaze
   SOURCES advice.cpp calibration.cpp direction_map.cpp fixations.cpp live_tracker.cpp personal_model.cpp profile.cpp regions.cpp screen_map.cpp smoother.cpp

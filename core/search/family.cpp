@@ -9,6 +9,10 @@
 #include "core/search/evolution.h"
 #include "core/search/pictures.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace gazemap {
 
 struct LiteGazeFamily::Weights {
@@ -17,6 +21,13 @@ struct LiteGazeFamily::Weights {
 };
 
 namespace {
+
+/// Reading the file and measuring batch statistics each leave tens of megabytes in the heap.
+void return_freed_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
 
 Survey survey_of(const Path& supernet) {
   require_file(supernet);
@@ -85,7 +96,10 @@ Model LiteGazeFamily::extract(const SubnetChoice& choice, int threads) const {
   if (fingerprint_of(*weights_->supernet) != survey_.fingerprint) {
     throw Error(std::format("{}: its survey is of other weights; `gazemap survey` makes a new one", file_.string()));
   }
-  return weights_->supernet->extract(choice, picture_batch(survey_.pictures));
+  return_freed_memory();
+  Model model = weights_->supernet->extract(choice, picture_batch(survey_.pictures));
+  return_freed_memory();
+  return model;
 }
 
 }  // namespace gazemap
