@@ -23,7 +23,8 @@ class LimitCheck : public nlohmann::json_sax<Json> {
   bool boolean(bool /*value*/) override { return true; }
   bool number_integer(number_integer_t /*value*/) override { return true; }
   bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
-  bool number_float(number_float_t value, const string_t& /*text*/) override { return std::isfinite(value); }
+  /// Any number may be read as an int, which is undefined for one that does not fit.
+  bool number_float(number_float_t value, const string_t& /*text*/) override { return std::abs(value) < 2e9; }
   bool string(string_t& /*value*/) override { return true; }
   bool binary(binary_t& /*value*/) override { return true; }
   bool key(string_t& /*value*/) override { return true; }
