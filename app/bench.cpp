@@ -16,7 +16,8 @@ namespace {
 constexpr std::array kStages{"decode", "face", "network", "map", "regions", "frame"};
 
 struct BenchOptions {
-  std::string source, device = "auto";
+  std::string source;
+  Device device = Device::kAuto;
   std::vector<std::string> models;
   int frames = 300, threads = 1;
   bool json = false, window = false;
@@ -25,15 +26,15 @@ struct BenchOptions {
 double ms(Clock::duration duration) { return std::chrono::duration<double, std::milli>(duration).count(); }
 
 /// A clip that is too short is played again.
-Json time_model(const BenchOptions& options, Device device) {
+Json time_model(const BenchOptions& options) {
   cv::setNumThreads(options.threads);
   const Clock::time_point start = Clock::now();
   auto source = open_source(options.source);
-  Tracker tracker({.model = options.models.at(0), .device = device, .threads = options.threads});
+  Tracker tracker({.model = options.models.at(0), .device = options.device, .threads = options.threads});
   const GazeNetwork& network = tracker.personal().network();
   Json result{{"name", options.models[0]},
               {"flops", network.model().graph.flops()},
-              {"device", network.device() == Device::kCuda ? "cuda" : "cpu"},
+              {"device", name_of(network.device())},
               {"load_ms", ms(Clock::now() - start)}};
   std::array<std::vector<double>, kStages.size()> times_ms;
   for (auto& stage : times_ms) stage.assign(options.frames, 0);  // Now, so that they are not taken for growth.
@@ -70,7 +71,7 @@ Json time_model(const BenchOptions& options, Device device) {
 Json time_in_new_process(const BenchOptions& options, const std::string& model) {
   QStringList arguments{"bench", "--json"};
   for (const std::string& argument :
-       {"--model=" + model, "--device=" + options.device, std::format("--frames={}", options.frames),
+       {"--model=" + model, "--device=" + name_of(options.device), std::format("--frames={}", options.frames),
         std::format("--threads={}", options.threads), std::string("--"), options.source}) {
     arguments << QString::fromStdString(argument);
   }
@@ -100,11 +101,30 @@ std::string table_of(const Json& results) {
   return table;
 }
 
+void run(BenchOptions options) {
+  if (options.source.empty()) options.source = data_file("resources/demo.mp4").string();
+  if (options.window) {
+    cv::setNumThreads(options.threads);
+    if (options.models.size() > 1) throw Error("--window times one model at a time");
+    const std::string model = options.models.empty() ? kDefaultModel : options.models[0];
+    const Json result = time_window({.model = model, .device = options.device, .threads = options.threads},
+                                    options.source, options.frames);
+    std::cout << (options.json ? result.dump(2) + "\n" : window_text(result));
+    return;
+  }
+  if (options.models.empty())
+    std::ranges::transform(shipped_models(), std::back_inserter(options.models), &Model::name);
+  Json results = Json::array();
+  for (const std::string& model : options.models) {
+    results.push_back(options.models.size() == 1 ? time_model(options) : time_in_new_process(options, model));
+  }
+  std::cout << (options.json ? results.dump(2) + "\n" : table_of(results));
+}
+
 }  // namespace
 
 void add_bench(CLI::App& app) {
   const auto options = std::make_shared<BenchOptions>();
-  const auto device = std::make_shared<Device>(Device::kAuto);
   CLI::App* command = app.add_subcommand("bench", "Time each stage of tracking, for each model");
   command->add_option("source", options->source, "A video or a folder of images (default: the demo clip)");
   command->add_option("--model", options->models, "May be repeated (default: all that ship)")->allow_extra_args(false);
@@ -113,29 +133,9 @@ void add_bench(CLI::App& app) {
       ->capture_default_str();
   command->add_flag("--json", options->json, "As JSON");
   command->add_flag("--window", options->window, "Time the whole window instead, as it plays the clip with one model");
-  add_device_option(*command, *device);
+  add_device_option(*command, options->device);
   add_threads_option(*command, options->threads);
-  command->callback([options, device, command] {
-    if (command->count("--device") > 0) options->device = command->get_option("--device")->as<std::string>();
-    if (options->source.empty()) options->source = data_file("resources/demo.mp4").string();
-    if (options->window) {
-      cv::setNumThreads(options->threads);
-      if (options->models.size() > 1) throw Error("--window times one model at a time");
-      const std::string model = options->models.empty() ? kDefaultModel : options->models[0];
-      const Json result = time_window({.model = model, .device = *device, .threads = options->threads}, options->source,
-                                      options->frames);
-      std::cout << (options->json ? result.dump(2) + "\n" : window_text(result));
-      return;
-    }
-    if (options->models.empty())
-      std::ranges::transform(shipped_models(), std::back_inserter(options->models), &Model::name);
-    Json results = Json::array();
-    for (const std::string& model : options->models) {
-      results.push_back(options->models.size() == 1 ? time_model(*options, *device)
-                                                    : time_in_new_process(*options, model));
-    }
-    std::cout << (options->json ? results.dump(2) + "\n" : table_of(results));
-  });
+  command->callback([options] { run(*options); });
 }
 
 }  // namespace gazemap::app

@@ -17,8 +17,7 @@ struct CollectOptions {
 
 void run(const CollectOptions& options) {
   if (!is_camera(options.source)) throw Error("collecting needs a camera; `gazemap import` takes images from files");
-  const ui::WindowOptions setup{.tracker = options.engine.resolve(),
-                                .rig_given = options.engine.rig.screen_mm || !options.engine.profile.empty()};
+  const ui::WindowOptions setup{.tracker = options.engine.resolve(), .rig_given = options.engine.rig_given()};
   const Protocol protocol = Protocol::of_dataset(options.dataset, options.protocol);
   ui::Theme::apply_remembered();
   ui::Session session(setup.tracker);

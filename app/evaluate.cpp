@@ -52,8 +52,7 @@ void print_table(const Json& report) {
 void run(const EvaluateOptions& options) {
   options.training.prepare();
   const Path page = options.output / "report.html";
-  if (std::filesystem::exists(page))
-    throw Error(std::format("{}: already exists; delete it, or choose another output", page.string()));
+  require_absent(page);
   const Dataset dataset = Dataset::load(options.dataset);
   const EvaluationJob job{contenders_of(options), options.folds, options.output / "models", options.training.hardware,
                           options.training.bfloat16};

@@ -24,10 +24,11 @@ struct ImportOptions {
 void run(const ImportOptions& options) {
   constexpr size_t kMostNamed = 5;
   cv::setNumThreads(options.threads);
-  const auto people = find_participants(options.source, options.rig.applied_to({}), options.participant);
+  auto people = find_participants(options.source, options.rig.applied_to({}), options.participant);
   std::set<QString> ids;
-  for (const ForeignParticipant& person : people) {
-    if (!ids.insert(QString::fromStdString(participant_id(options.output, person.id)).toCaseFolded()).second) {
+  for (ForeignParticipant& person : people) {
+    person.id = participant_id(options.output, person.id);
+    if (!ids.insert(QString::fromStdString(person.id).toCaseFolded()).second) {
       throw Error(std::format("two participants' IDs differ only in letter case: {}", person.id));
     }
   }
@@ -35,7 +36,7 @@ void run(const ImportOptions& options) {
   catch_interrupts();
   int total = 0;
   for (const ForeignParticipant& person : people) {
-    const std::string id = participant_id(options.output, person.id);
+    const std::string& id = person.id;
     if (std::filesystem::exists(options.output / id)) {
       spdlog::warn("{}: is in the dataset already, and stays as it is", id);
       continue;

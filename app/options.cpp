@@ -34,9 +34,15 @@ CLI::Option* add_size_option(CLI::App& command, const std::string& name, std::op
   return command.add_option_function<std::string>(name, parse, description)->type_name("WxH");
 }
 
+std::string name_of(Device device) {
+  if (device == Device::kAuto) return "auto";
+  return device == Device::kCuda ? "cuda" : "cpu";
+}
+
 void add_device_option(CLI::App& command, Device& device) {
-  static const std::map<std::string, Device> devices{
-      {"auto", Device::kAuto}, {"cpu", Device::kCpu}, {"cuda", Device::kCuda}};
+  static const std::map<std::string, Device> devices{{name_of(Device::kAuto), Device::kAuto},
+                                                     {name_of(Device::kCpu), Device::kCpu},
+                                                     {name_of(Device::kCuda), Device::kCuda}};
   command
       .add_option_function<std::string>(
           "--device", [&device](const std::string& name) { device = devices.at(name); },

@@ -28,6 +28,7 @@ struct EngineOptions {
   void add_to(CLI::App& command);
   /// Reads the profile, and limits OpenCV's threads.
   TrackerOptions resolve() const;
+  bool rig_given() const { return rig.screen_mm || !profile.empty(); }
 };
 
 /// The options that `train`, `evaluate` and `survey` share.
@@ -61,6 +62,8 @@ void require_distinct(const Path& output, const std::vector<Path>& inputs);
 CLI::Option* add_size_option(CLI::App& command, const std::string& name, std::optional<cv::Size2d>& size,
                              const std::string& description);
 
+/// As `--device` spells it.
+std::string name_of(Device device);
 void add_device_option(CLI::App& command, Device& device);
 void add_threads_option(CLI::App& command, int& threads);
 

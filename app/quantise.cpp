@@ -2,10 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include <format>
-
 #include "app/commands.h"
-#include "core/base/error.h"
 #include "core/evaluation/training_run.h"
 #include "core/search/catalogue.h"
 
@@ -19,7 +16,7 @@ struct QuantiseOptions {
 };
 
 void run(const QuantiseOptions& options) {
-  if (std::filesystem::exists(options.output)) throw Error(std::format("{}: already exists", options.output.string()));
+  require_absent(options.output);
   const Model model = find_model(options.model);
   const TrainingData data = TrainingData::load(options.data);
   SampleSource examples = SampleSource::for_testing(data.to_learn_from(), model.graph, {});

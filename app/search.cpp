@@ -3,7 +3,6 @@
 
 #include "app/commands.h"
 #include "app/options.h"
-#include "core/base/error.h"
 #include "core/search/family.h"
 
 namespace gazemap::app {
@@ -18,7 +17,7 @@ struct SearchOptions {
 
 void run(const SearchOptions& options) {
   const Budget budget = Budget::parse(options.budget);
-  if (std::filesystem::exists(options.output)) throw Error(std::format("{}: already exists", options.output.string()));
+  require_absent(options.output);
   const LiteGazeFamily family = options.supernet.empty() ? LiteGazeFamily::shipped() : LiteGazeFamily(options.supernet);
   const SubnetChoice choice = family.search(budget, options.hardware);
   const Graph graph = sub_network(choice).graph;

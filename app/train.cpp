@@ -23,9 +23,7 @@ struct TrainOptions {
 };
 
 TrainingJob job_for(const TrainOptions& options) {
-  if (std::filesystem::exists(options.output) && !options.overwrite) {
-    throw Error(std::format("{}: already exists; add --overwrite to replace it", options.output.string()));
-  }
+  if (!options.overwrite) require_absent(options.output, "add --overwrite to replace it");
   const auto [device, threads] = options.training.hardware;
   TrainingJob job{
       .output = options.output, .device = device, .threads = threads, .bfloat16 = options.training.bfloat16};

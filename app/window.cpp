@@ -46,7 +46,7 @@ void run(const Options& options) {
   ui::MainWindow window({.tracker = engine.resolve(),
                          .source = options.demo ? ui::Source::demo() : ui::Source::at(options.source),
                          .profile_file = engine.profile.empty() ? Path() : std::filesystem::absolute(engine.profile),
-                         .rig_given = engine.rig.screen_mm || !engine.profile.empty(),
+                         .rig_given = engine.rig_given(),
                          .camera_placed = engine.rig.camera_position.has_value(),
                          .recording = options.outputs.resolve(),
                          .streams = options.outputs.streams});

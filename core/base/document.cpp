@@ -42,6 +42,13 @@ class LimitCheck : public nlohmann::json_sax<Json> {
 
 }  // namespace
 
+Json parse_json(const std::string& text) {
+  LimitCheck check;
+  if (!Json::sax_parse(text, &check) && check.failed_at() == 0)
+    throw Error("its JSON is nested too deeply, or holds a number past two billion");
+  return Json::parse(text);
+}
+
 void write_document(const Path& file, DocumentFormat format, Json content) {
   content["format"] = std::format("gazemap {}", format.name);
   content["version"] = format.version;

@@ -16,6 +16,9 @@ struct DocumentFormat {
   int version;
 };
 
+/// For JSON that is no document, within the same limits of nesting and of numbers' size.
+Json parse_json(const std::string& text);
+
 void write_document(const Path& file, DocumentFormat format, Json content);
 
 /// Hands the file's content to `parse`. Whatever is wrong with it, in `parse` too, becomes an Error naming the file.

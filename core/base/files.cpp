@@ -51,6 +51,10 @@ void require_file(const Path& file) {
   if (fs::is_empty(file)) throw Error(std::format("{}: the file is empty", file.string()));
 }
 
+void require_absent(const Path& output, std::string_view advice) {
+  if (fs::exists(output)) throw Error(std::format("{}: already exists; {}", output.string(), advice));
+}
+
 std::string read_file(const Path& file, std::uintmax_t max_bytes) {
   require_file(file);
   const std::uintmax_t size = fs::file_size(file);

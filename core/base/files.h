@@ -16,6 +16,9 @@ constexpr std::uintmax_t kMaxFileBytes = std::uintmax_t{1} << 30;
 /// Throws an Error unless `file` is a readable file with something in it.
 void require_file(const Path& file);
 
+/// Throws an Error if there is something at `output`.
+void require_absent(const Path& output, std::string_view advice = "delete it, or choose another output");
+
 std::string read_file(const Path& file, std::uintmax_t max_bytes = kMaxFileBytes);
 
 /// Replaces `file` in one step, so that a kill or a full disk leaves the old content.

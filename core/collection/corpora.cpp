@@ -81,9 +81,9 @@ std::vector<ForeignFrame> gaze_capture_frames(const Path& person, std::optional<
   constexpr double kPhonePointMm = 25.4 / 163;
   std::vector<ForeignFrame> frames;
   try {
-    const Json names = Json::parse(read_file(person / "frames.json"));
-    const Json dots = Json::parse(read_file(person / "dotInfo.json"));
-    const Json screens = Json::parse(read_file(person / "screen.json"));
+    const Json names = parse_json(read_file(person / "frames.json"));
+    const Json dots = parse_json(read_file(person / "dotInfo.json"));
+    const Json screens = parse_json(read_file(person / "screen.json"));
     const auto pair = [](const Json& table, const char* x, const char* y, size_t row) {
       return cv::Point2d(table.at(x).at(row).get<double>(), table.at(y).at(row).get<double>());
     };

@@ -41,7 +41,7 @@ Recipe Recipe::find(const std::string& name_or_file) {
   const Path file = std::filesystem::exists(shipped) ? shipped : Path(name_or_file);
   const std::string text = read_file(file, 1 << 20);
   try {
-    return parse(Json::parse(text));
+    return parse(parse_json(text));
   } catch (const std::exception& error) {
     throw Error(std::format("{}: {}", file.string(), error.what()));
   }

@@ -92,9 +92,12 @@ SubnetChoice LiteGazeFamily::choose(const std::string& text, Hardware hardware) 
 Model LiteGazeFamily::extract(const SubnetChoice& choice, int threads) const {
   const std::scoped_lock lock(weights_->mutex);
   at::set_num_threads(threads);
-  if (!weights_->supernet) weights_->supernet = Supernet::load(file_, false, at::kCPU);
-  if (fingerprint_of(*weights_->supernet) != survey_.fingerprint) {
-    throw Error(std::format("{}: its survey is of other weights; `gazemap survey` makes a new one", file_.string()));
+  if (!weights_->supernet) {
+    Supernet loaded = Supernet::load(file_, false, at::kCPU);
+    if (fingerprint_of(loaded) != survey_.fingerprint) {
+      throw Error(std::format("{}: its survey is of other weights; `gazemap survey` makes a new one", file_.string()));
+    }
+    weights_->supernet = std::move(loaded);
   }
   return_freed_memory();
   Model model = weights_->supernet->extract(choice, picture_batch(survey_.pictures));

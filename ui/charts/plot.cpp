@@ -23,7 +23,7 @@ QRectF range_of(const std::vector<Plot::Series>& series) {
   const QRectF tight = all.boundingRect();
   const double across = std::max(0.06 * tight.width(), 0.01);
   const double up = std::max(0.1 * tight.height(), 0.01);
-  return tight.adjusted(-across, -up, across, up);
+  return tight.adjusted(-across, -2 * up, across, up);  // Labels hang below their points.
 }
 
 void paint_series(QPainter& painter, const Plot::Series& series, const QPolygonF& points, const Theme& theme) {

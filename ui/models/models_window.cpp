@@ -3,6 +3,7 @@
 #include <QGridLayout>
 #include <QScreen>
 
+#include "core/base/statistics.h"
 #include "core/search/family.h"
 #include "ui/charts/sketch.h"
 #include "ui/common/prompts.h"
@@ -124,7 +125,7 @@ Plot ModelsWindow::make_plot(bool by_latency) const {
   Plot plot{by_latency ? "Milliseconds per frame on this machine" : "Millions of FLOPS", "Error, synthetic faces (°)"};
   if (by_latency && !timings_) return {"Timing the networks…", plot.y_title, {}, QRectF(0, 0, 10, 10)};
   const auto cost = [&](const Graph& graph) {
-    return by_latency && timings_ ? timings_->estimate(graph) : millions(graph);
+    return by_latency && timings_ ? timings_->correction * timings_->estimate(graph) : millions(graph);
   };
   const Survey& survey = LiteGazeFamily::shipped().survey();
   Plot::Series random{by_latency ? "random (time estimated)" : "random networks", Plot::Style::kCloud,
@@ -155,9 +156,13 @@ void ModelsWindow::time_networks() {
   constexpr int kRuns = 25;  // Tracking goes on, and spoils some.
   const auto measure = [hardware = session_.hardware()] {
     Timings timings{LatencyEstimate(hardware)};
+    std::vector<double> ratios;
     for (const Survey::Named& named : LiteGazeFamily::shipped().survey().named) {
-      timings.named_ms.push_back(measure_latency_ms(sub_network(named.found.choice).graph, hardware, kRuns));
+      const Graph graph = sub_network(named.found.choice).graph;
+      ratios.push_back(timings.named_ms.emplace_back(measure_latency_ms(graph, hardware, kRuns)) /
+                       timings.estimate(graph));
     }
+    timings.correction = median(ratios);
     return timings;
   };
   const auto show = [this](Timings timings) {

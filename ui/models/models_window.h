@@ -25,6 +25,7 @@ class ModelsWindow : public QWidget {
   struct Timings {
     LatencyEstimate estimate;
     std::vector<double> named_ms;
+    double correction = 1;  ///< Of the estimate, whose fewer runs suffer more from a busy machine.
   };
   void make_layout();
   void show_model();
