@@ -1,4 +1,4 @@
-# Each folder may use only those above it. The first three need nothing but LibTorch and a JSON header.
+# Each folder may use only those above it. The first four need nothing but LibTorch and a JSON header.
 include(training.cmake)
 
 gazemap_library(core/imaging

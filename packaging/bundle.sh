@@ -14,8 +14,8 @@ cp "$build/bin/gazemap-feed" "$tree/bin/"
 take_libraries "$tree" "$tree/licences"
 cp -r "$GAZEMAP_ENV"/include/{CLI,nlohmann} "$tree/third_party/"
 cp -r "$root/models/recipes" "$root/packaging/licences" "$root/LICENSE" "$tree/"
-(cd "$root" && cp -r --parents cmake/{targets,torch}.cmake core/{base,nets,training,training.cmake} \
-  remote/{example_pipe.h,trainer.cpp} "$tree/")
+(cd "$root" && cp -r --parents cmake/{targets,torch}.cmake core/{base,kernels,nets,training,training.cmake} \
+  remote/trainer.cpp "$tree/")
 cp "$root/remote/standalone.cmake" "$tree/CMakeLists.txt"
 
 XZ_OPT='-6 -T0' tar --create --xz --owner=0 --group=0 --file "$tree.tar.xz" --directory "$build" gazemap-trainer

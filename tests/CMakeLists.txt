@@ -11,7 +11,7 @@ add_executable(gazemap_tests
   core/base_test.cpp core/calibration_test.cpp core/capture_test.cpp core/face_test.cpp core/geometry_test.cpp
   core/nets_test.cpp core/recording_test.cpp core/regions_test.cpp core/streams_test.cpp core/synth_test.cpp core/tracker_test.cpp core/training_test.cpp
   core/collector_test.cpp core/dataset_test.cpp core/evaluation_test.cpp core/import_test.cpp core/search_test.cpp
-  core/fuzz_test.cpp core/supernet_test.cpp
+  core/fuzz_test.cpp core/learning_test.cpp core/supernet_test.cpp
   ui/datasets_test.cpp ui/models_test.cpp ui/outputs_test.cpp ui/window_test.cpp
   app/command_line_test.cpp app/hard_input_test.cpp app/training_commands_test.cpp)
 target_link_libraries(gazemap_tests PRIVATE

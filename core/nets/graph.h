@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "core/kernels/activation.h"
+
 namespace gazemap {
 
 /// A window on the face, with its eyes level. Pairs are x, then y.
@@ -46,8 +48,6 @@ enum class Op : std::uint8_t {
   kJoin,
   kUnflatten
 };
-
-enum class Activation : std::uint8_t { kUnknown, kNone, kRelu, kHardSwish, kHardSigmoid };
 
 struct Layer {
   Op op = Op::kUnknown;

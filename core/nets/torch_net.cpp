@@ -4,12 +4,13 @@
 #include <torch/cuda.h>
 
 #include "core/base/error.h"
-#include "core/nets/depthwise.h"
+#include "core/nets/fused_conv.h"
 
 namespace gazemap {
 namespace {
 
 constexpr double kNormEpsilon = 1e-5;
+constexpr double kNormMomentum = 0.03;
 
 at::Tensor channels_last(const at::Tensor& tensor) {
   return tensor.dim() == 4 ? tensor.contiguous(at::MemoryFormat::ChannelsLast) : tensor;
@@ -45,6 +46,19 @@ at::Tensor measure_and_normalise(const at::Tensor& y, const TorchNet::Tensors& l
   const at::Tensor by_channel = y.movedim(1, -1);
   by_channel.mul_(scale).add_(layer.bias - layer.mean * scale);
   return y;
+}
+
+/// A layer's training pass on a CPU.
+Deferred train_fused(const Layer& layer, const TorchNet::Tensors& own, const Deferred& input) {
+  const auto [raw, sums] = fused_conv(input, kernel_of(own), layer.stride);
+  if (!own.gain.defined()) return {raw, at::stack({at::ones_like(own.bias), own.bias}), layer.activation};
+  const auto count = static_cast<double>(raw.numel()) / layer.channels;
+  const at::Tensor mean = sums[0] / count;
+  const at::Tensor variance = (sums[1] / count - mean.square()).clamp_min(0);
+  own.mean.lerp_(mean.detach(), kNormMomentum);
+  own.variance.lerp_(variance.detach() * (count / (count - 1)), kNormMomentum);
+  const at::Tensor scale = own.gain * (variance + kNormEpsilon).rsqrt();
+  return {raw, at::stack({scale, own.bias - mean * scale}), layer.activation};
 }
 
 at::Tensor activated(const at::Tensor& x, Activation activation) {
@@ -115,31 +129,34 @@ at::Tensor TorchNet::apply_weights(int index, const at::Tensor& x, Mode mode) co
   at::Tensor y;
   if (layer.op == Op::kLinear) y = at::linear(input, weight, bias);
   if (layer.op == Op::kConv) y = at::conv2d(input, weight, bias, layer.stride, layer.kernel / 2);
-  if (layer.op == Op::kDepthwise) y = depthwise_conv(input, weight, bias, layer.stride);
+  if (layer.op == Op::kDepthwise)
+    y = at::conv2d(input, weight, bias, layer.stride, layer.kernel / 2, 1, layer.channels);
   if (!own.gain.defined()) return y;
   if (mode == Mode::kMeasure) return measure_and_normalise(y, own);
-  return at::batch_norm(y, own.gain, own.bias, own.mean, own.variance, mode == Mode::kTrain, 0.03, kNormEpsilon, true);
+  return at::batch_norm(y, own.gain, own.bias, own.mean, own.variance, mode == Mode::kTrain, kNormMomentum,
+                        kNormEpsilon, true);
 }
 
-at::Tensor TorchNet::apply(int index, const std::vector<at::Tensor>& values, Mode mode) const {
+at::Tensor TorchNet::apply(int index, const std::vector<at::Tensor>& from, Mode mode) const {
   const Layer& layer = graph_.layers()[index];
   const Shape& shape = graph_.shape(index);
-  const at::Tensor& x = values[layer.from[0]];
+  const at::Tensor& x = from[0];
   switch (layer.op) {
     case Op::kMaxPool:
       return at::max_pool2d(x, 2);
     case Op::kMean:
-      return at::avg_pool2d(x, {x.size(2), x.size(3)}).flatten(1);
+      return x.sum({2, 3}) / (x.size(2) * x.size(3));  // Unlike mean(), its gradient takes no memory.
     case Op::kUpsample:
       return layer.bilinear ? at::upsample_bilinear2d(channels_last(x), {shape.height, shape.width}, false)
                             : at::upsample_nearest2d(x, {shape.height, shape.width});
     case Op::kAdd:
-      return x + values[layer.from[1]];
+      return x + from[1];
     case Op::kScale:
-      return x * values[layer.from[1]].view({-1, shape.channels, 1, 1});
+      return x * from[1].view({-1, shape.channels, 1, 1});
     case Op::kJoin: {
       std::vector<at::Tensor> parts;
-      for (const int source : layer.from) parts.push_back(values[source].reshape({-1, graph_.shape(source).count()}));
+      for (size_t i = 0; i < from.size(); ++i)
+        parts.push_back(from[i].reshape({-1, graph_.shape(layer.from[i]).count()}));
       return at::cat(parts, 1);
     }
     case Op::kUnflatten:
@@ -157,17 +174,25 @@ std::map<std::string, at::Tensor> TorchNet::forward(const std::vector<at::Tensor
   }
   for (const auto& [name, layer] : graph_.outputs()) ++uses[layer];
 
-  std::vector<at::Tensor> values = inputs;
-  while (values.size() < layers.size()) {
-    const Layer& layer = layers[values.size()];
-    const at::Tensor y = activated(apply(static_cast<int>(values.size()), values, mode), layer.activation);
-    values.push_back(options_.dropout ? at::dropout(y, layer.dropout, mode == Mode::kTrain) : y);
+  std::vector<Deferred> values;
+  std::ranges::transform(inputs, std::back_inserter(values), [](const at::Tensor& input) { return Deferred{input}; });
+  const bool fuse = mode == Mode::kTrain && inputs[0].is_cpu() && !options_.dropout;
+  for (auto index = static_cast<int>(values.size()); index < std::ssize(layers); ++index) {
+    const Layer& layer = layers[index];
+    if (fuse && can_fuse(layer, graph_.shape(layer.from[0]).channels)) {
+      values.push_back(train_fused(layer, tensors_[index], values[layer.from[0]]));
+    } else {
+      std::vector<at::Tensor> from;
+      for (const int source : layer.from) from.push_back((values[source] = {values[source].finished()}).raw);
+      const at::Tensor y = activated(apply(index, from, mode), layer.activation);
+      values.push_back({options_.dropout ? at::dropout(y, layer.dropout, mode == Mode::kTrain) : y});
+    }
     for (const int source : layer.from) {
-      if (--uses[source] == 0) values[source].reset();
+      if (--uses[source] == 0) values[source] = {};
     }
   }
   std::map<std::string, at::Tensor> outputs;
-  for (const auto& [name, layer] : graph_.outputs()) outputs[name] = values[layer].to(at::kFloat);
+  for (const auto& [name, layer] : graph_.outputs()) outputs[name] = values[layer].finished().to(at::kFloat);
   return outputs;
 }
 

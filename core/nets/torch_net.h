@@ -57,7 +57,7 @@ class TorchNet {
   const std::vector<Tensors>& tensors() const { return tensors_; }
 
  private:
-  at::Tensor apply(int index, const std::vector<at::Tensor>& values, Mode mode) const;
+  at::Tensor apply(int index, const std::vector<at::Tensor>& from, Mode mode) const;
   at::Tensor apply_weights(int index, const at::Tensor& x, Mode mode) const;
 
   Graph graph_;

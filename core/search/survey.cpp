@@ -18,14 +18,14 @@ constexpr std::array<std::pair<const char*, double>, 4> kBudgets{
 double flops_of(const Graph& graph) { return static_cast<double>(graph.flops()); }
 
 std::vector<Batch> first_batches(ExampleSource& examples, std::int64_t total, at::Device device) {
-  constexpr std::int64_t kBatch = 16;  // Small enough to stay in a CPU's cache.
+  const std::int64_t batch_size = device.is_cpu() ? 16 : 1024;  // To stay in a CPU's cache, or to fill a GPU.
   const Graph graph = sub_network(SubnetChoice::smallest()).graph;
   total = std::min(total, examples.size());
   if (total == 0) throw Error("the data has no held-out people to measure networks on");
   std::vector<Batch> batches;
-  for (std::int64_t first = 0; first < total; first += kBatch) {
+  for (std::int64_t first = 0; first < total; first += batch_size) {
     Batch& batch = batches.emplace_back(
-        Batch::of(examples.take(0, first, static_cast<int>(std::min(kBatch, total - first))), graph, device));
+        Batch::of(examples.take(0, first, static_cast<int>(std::min(batch_size, total - first))), graph, device));
     batch.inputs[0] = batch.inputs[0].contiguous(at::MemoryFormat::ChannelsLast);
   }
   return batches;
@@ -60,7 +60,7 @@ Survey take_survey(const SurveyJob& job, ExampleSource& pictures, ExampleSource&
   int done = 0;
   const auto measure = [&](const SubnetChoice& choice) {
     const at::NoGradGuard no_gradients;
-    const TorchNet net(supernet.extract(choice, typical_batch), {.bfloat16 = job.bfloat16}, device);
+    const TorchNet net = supernet.part(choice, typical_batch);
     std::vector<at::Tensor> errors;
     for (const Batch& batch : batches) {
       errors.push_back(score(net.forward(batch.inputs, TorchNet::Mode::kInfer), batch.truth, {}).errors);

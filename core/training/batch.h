@@ -26,4 +26,14 @@ struct Batch {
   }
 };
 
+/// An ExampleSource whose examples come as tensors.
+class BatchSource {
+ public:
+  virtual ~BatchSource() = default;
+
+  virtual std::int64_t size() const = 0;
+  virtual bool has_real_faces() const = 0;
+  virtual Batch take(int epoch, std::int64_t first, int count, at::Device device) = 0;
+};
+
 }  // namespace gazemap

@@ -77,6 +77,21 @@ class Student {
   double pitch_offset_ = kRenderedPitchOffset;
 };
 
+class StackedExamples : public BatchSource {
+ public:
+  StackedExamples(ExampleSource& examples, Graph graph) : examples_(examples), graph_(std::move(graph)) {}
+
+  std::int64_t size() const override { return examples_.size(); }
+  bool has_real_faces() const override { return examples_.has_real_faces(); }
+  Batch take(int epoch, std::int64_t first, int count, at::Device device) override {
+    return Batch::of(examples_.take(epoch, first, count), graph_, device);
+  }
+
+ private:
+  ExampleSource& examples_;
+  Graph graph_;
+};
+
 /// Ranks on one machine take its GPUs in turn.
 at::Device own_device(Device wanted) {
   at::Device device = torch_device(wanted);
@@ -122,6 +137,11 @@ Graph TrainingJob::graph() const {
 
 bool train(const TrainingJob& job, ExampleSource& examples,
            const std::function<bool(const TrainingProgress&)>& report) {
+  StackedExamples batches(examples, job.graph());
+  return train(job, batches, report);
+}
+
+bool train(const TrainingJob& job, BatchSource& examples, const std::function<bool(const TrainingProgress&)>& report) {
   const Recipe& recipe = job.recipe;
   const Ranks& ranks = Ranks::world();
   if (std::filesystem::exists(job.output) && !std::filesystem::is_regular_file(job.output)) {
@@ -159,14 +179,13 @@ bool train(const TrainingJob& job, ExampleSource& examples,
     at::manual_seed(recipe.seed + std::int64_t{step} * ranks.count() + ranks.own());
     const TorchNet net = student.for_step(step);
     const std::int64_t first = step % steps_per_epoch * recipe.batch + std::int64_t{ranks.own()} * share;
-    const Batch batch =
-        Batch::of(examples.take(static_cast<int>(step / steps_per_epoch), first, share), net.graph(), device);
+    const Batch batch = examples.take(static_cast<int>(step / steps_per_epoch), first, share, device);
     const Score result = score(net.forward(batch.inputs, TorchNet::Mode::kTrain), batch.truth, recipe);
-    const auto loss = result.loss.item<double>();
-    if (!std::isfinite(loss)) throw Error("training diverged; lower the recipe's learning_rate");
     result.loss.backward();
     if (ranks.count() > 1) average_gradients(net.parameters());
     optimiser.step(net.parameters(), step++, steps);
+    const auto loss = result.loss.item<double>();  // Last, since it waits for a GPU.
+    if (!std::isfinite(loss)) throw Error("training diverged; lower the recipe's learning_rate");
 
     const double weight = std::max(0.02, 1.0 / taken);
     progress.images_done = std::int64_t{step} * recipe.batch;

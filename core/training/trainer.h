@@ -11,6 +11,8 @@
 
 namespace gazemap {
 
+class BatchSource;
+
 struct TrainingJob {
   Recipe recipe;
   std::optional<Model> from_model;  ///< To fine-tune, in place of the recipe's architecture.
@@ -38,5 +40,6 @@ void keep_freed_memory();
 /// Trains, or continues from the job's checkpoint, to the same weights either way. Each of Ranks::world() takes a
 /// share of every batch. When `report` returns false, it writes a checkpoint and returns false.
 bool train(const TrainingJob& job, ExampleSource& examples, const std::function<bool(const TrainingProgress&)>& report);
+bool train(const TrainingJob& job, BatchSource& examples, const std::function<bool(const TrainingProgress&)>& report);
 
 }  // namespace gazemap

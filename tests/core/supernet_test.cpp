@@ -2,8 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "core/nets/depthwise.h"
-
 namespace gazemap::test {
 namespace {
 
@@ -82,27 +80,6 @@ TEST(Supernet, SmallKernelsGoThroughLearnedTransforms) {
     ASSERT_EQ(transforms.size(), 2);
     EXPECT_FALSE(transforms[0].allclose(at::eye(25), 0, 1e-3));
     EXPECT_FALSE(transforms[1].allclose(at::eye(9), 0, 1e-3));
-  }
-}
-
-TEST(Depthwise, HasLibTorchsGradients) {
-  at::manual_seed(3);
-  for (const int kernel : {3, 5, 7}) {
-    for (const auto& [channels, height, width, stride] :
-         {std::array{24, 9, 6, 2}, {16, 4, 4, 1}, {40, 2, 11, 1}, {8, 8, 8, 2}}) {
-      const at::Tensor input = at::randn({3, channels, height, width}).requires_grad_();
-      const at::Tensor weight = at::randn({channels, 1, kernel, kernel}).requires_grad_();
-      const at::Tensor expected = at::conv2d(input, weight, {}, stride, kernel / 2, 1, channels);
-      const at::Tensor slope = at::randn_like(expected);
-      expected.backward(slope);
-      const at::Tensor of_input = std::exchange(input.mutable_grad(), {});
-      const at::Tensor of_weight = std::exchange(weight.mutable_grad(), {});
-      depthwise_conv(input, weight, {}, stride).backward(slope);
-      EXPECT_TRUE(input.grad().allclose(of_input, 1e-4, 1e-4));
-      EXPECT_TRUE(std::exchange(weight.mutable_grad(), {}).allclose(of_weight, 1e-4, 1e-4));
-      depthwise_conv(input.to(at::kBFloat16), weight.to(at::kBFloat16), {}, stride).backward(slope.to(at::kBFloat16));
-      EXPECT_TRUE(weight.grad().allclose(of_weight, 0.02, 0.2));
-    }
   }
 }
 

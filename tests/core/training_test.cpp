@@ -43,6 +43,7 @@ TEST(Recipes, ThePapersSettingsAreOne) {
             std::tuple(150, 0.001, true, false));
   const Scratch scratch;
   EXPECT_THAT([&] { Recipe::find(scratch.write("r.json", R"({"epoch": 3})")); }, fails_with("no field \"epoch\""));
+  EXPECT_THAT([&] { Recipe::find(scratch.write("r.json", R"({"batch": 1e30})")); }, fails_with("past two billion"));
 }
 
 TEST(Loss, AnglesAreYawAndPitchAndTheSpreadLearnsTheirMisses) {
@@ -112,7 +113,7 @@ TEST_F(Training, ResumesToTheSameWeights) {
 }
 
 TEST_F(Training, ASupernetResumesToTheSameWeights) {
-  TrainingJob resumed = job("litegaze-5-width", 60, 2);
+  TrainingJob resumed = job("litegaze-4-width", 60, 2);
   resumed.recipe.rows = 64;
   resumed.from_supernet = data_file("models/litegaze.supernet");
   expect_same_weights_when_resumed(resumed);
