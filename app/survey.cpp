@@ -27,7 +27,7 @@ void run(SurveyOptions& options) {
   const TrainingData to_keep = TrainingData::load(options.pictures);
   SampleSource held_out = SampleSource::for_testing(data.held_out(), graph, {});
   // Batch statistics are those of training, with its augmentation.
-  SampleSource pictures(to_keep.to_learn_from(), graph, Recipe::find("litegaze-4-width"));
+  SampleSource pictures(to_keep.to_learn_from(), graph, Recipe::find("litegaze-6-whole"));
   const Survey survey = [&] {
     ProgressBar bar("networks");
     return take_survey(options.job, pictures, held_out, std::ref(bar));

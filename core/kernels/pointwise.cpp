@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 namespace gazemap {
 namespace {
@@ -17,20 +18,28 @@ struct Product {
   Lanes* result;
   Index inner, groups;
 
-  /// Twelve sums fill AVX2's registers.
-  template <Index Rows, Index Groups>
+  template <Index Rows, Index Count, typename Vector = Lanes>
   [[gnu::always_inline]] void tile(Index row, Index group) const {
-    std::array<Lanes, Rows * Groups> sums{};
+    constexpr Index kGroups = sizeof(Vector) / (kLanes * sizeof(float));
+    const auto load = [](const Lanes* lanes, Vector& vector) { std::memcpy(&vector, lanes, sizeof vector); };
+    std::array<Vector, Rows * Count> sums{};
     const float* a = left + row * row_step;
     const Lanes* b = right + group;
     for (Index k = 0; k < inner; ++k, a += inner_step, b += groups) {
-#pragma GCC unroll 12
-      for (Index i = 0; i < Rows * Groups; ++i) sums[i] += a[i / Groups * row_step] * b[i % Groups];
+#pragma GCC unroll 16
+      for (Index i = 0; i < Rows * Count; ++i) {
+        Vector factor;
+        load(b + i % Count * kGroups, factor);
+        sums[i] += a[i / Count * row_step] * factor;
+      }
     }
-#pragma GCC unroll 12
-    for (Index i = 0; i < Rows * Groups; ++i) {
-      Lanes& place = result[(row + i / Groups) * groups + group + i % Groups];
-      place = Add ? place + sums[i] : sums[i];
+#pragma GCC unroll 16
+    for (Index i = 0; i < Rows * Count; ++i) {
+      Lanes* place = result + (row + i / Count) * groups + group + i % Count * kGroups;
+      Vector sum{};
+      if (Add) load(place, sum);
+      sum += sums[i];
+      std::memcpy(place, &sum, sizeof sum);
     }
   }
 
@@ -39,6 +48,12 @@ struct Product {
     const Product own = *this;  // Or each store would make the compiler read the members again.
     for (; row + Rows <= rows; row += Rows) {
       Index group = 0;
+#ifdef __AVX512F__
+      using Wide = float __attribute__((vector_size(2 * sizeof(Lanes))));
+      for (; own.groups - group >= 6 && own.groups - group != 8; group += 6) own.tile<Rows, 3, Wide>(row, group);
+      for (; own.groups - group >= 4; group += 4) own.tile<Rows, 2, Wide>(row, group);
+#endif
+      // Twelve sums fill AVX2's registers.
       for (; own.groups - group >= 3 && own.groups - group != 4; group += 3) own.tile<Rows, 3>(row, group);
       for (; own.groups - group >= 2; group += 2) own.tile<Rows, 2>(row, group);
       if (group < own.groups) own.tile<Rows, 1>(row, group);
@@ -47,7 +62,7 @@ struct Product {
   }
 };
 
-const float* floats(const Lanes* lanes) { return static_cast<const float*>(static_cast<const void*>(lanes)); }
+const float* floats(const Lanes* lanes) { return reinterpret_cast<const float*>(lanes); }
 
 }  // namespace
 

@@ -73,14 +73,14 @@ struct Convolution {
       for (Index i = begin; i < end; ++i) {
         const Patch input = reads_raw ? inputs[i] : input_room.like(inputs[i]);
         if (!reads_raw) finish.forward(inputs[i], input);
-        const Patch slope = slope_room.like(outputs[i]);
-        total_slope(outputs[i], output_slopes[i], of_sums, slope);
+        const Patch total = slope_room.like(outputs[i]);
+        total_slope(outputs[i], output_slopes[i], of_sums, total);
         if (depthwise()) {
-          Depthwise{kernel, stride}.add_to_kernel(input, slope, of_kernel);
-          Depthwise{kernel, stride}.to_input(slope, input_slopes[i]);
+          Depthwise{kernel, stride}.add_to_kernel(input, total, of_kernel);
+          Depthwise{kernel, stride}.to_input(total, input_slopes[i]);
         } else {
-          add_outer_products(input, slope, of_kernel);
-          multiply(slope, kernel, input_slopes[i]);
+          add_outer_products(input, total, of_kernel);
+          multiply(total, kernel, input_slopes[i]);
         }
         if (!reads_raw) finish.backward(inputs[i], input_slopes[i], input_slopes[i], of_terms);
       }

@@ -1,6 +1,7 @@
 #include "core/training/example_pool.h"
 
 #include <numeric>
+#include <utility>
 
 #include "core/base/error.h"
 #include "core/nets/architectures.h"
@@ -15,7 +16,7 @@ ExamplePool::ExamplePool(const Graph& graph, const Recipe& recipe, std::int64_t 
     lengths_.push_back(shape.count());
   }
   arrivals_ = at::empty({recipe.batch, std::reduce(lengths_.begin(), lengths_.end())}, at::kHalf);
-  if (most_bytes < static_cast<std::int64_t>(arrivals_.nbytes())) throw Error("the pool is smaller than one batch");
+  if (std::cmp_less(most_bytes, arrivals_.nbytes())) throw Error("the pool is smaller than one batch");
 }
 
 at::Tensor ExamplePool::read(int least) {

@@ -113,7 +113,7 @@ TEST_F(Training, ResumesToTheSameWeights) {
 }
 
 TEST_F(Training, ASupernetResumesToTheSameWeights) {
-  TrainingJob resumed = job("litegaze-4-width", 60, 2);
+  TrainingJob resumed = job("litegaze-5-width", 60, 2);
   resumed.recipe.rows = 64;
   resumed.from_supernet = data_file("models/litegaze.supernet");
   expect_same_weights_when_resumed(resumed);
